@@ -1,0 +1,1 @@
+"""A translation dictation assistant."""

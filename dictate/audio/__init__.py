@@ -1,0 +1,1 @@
+"""The microphone, audio files and voice activity."""

@@ -1,0 +1,21 @@
+"""The errors that users are meant to read."""
+
+
+class DictateError(Exception):
+    """One line that names the cause and the remedy. Commands print it; the TUI shows it as a notice."""
+
+
+class InputError(DictateError):
+    """A file, option or setting that cannot be used as it is."""
+
+
+class DeviceError(DictateError):
+    """The microphone or the loudspeaker is missing or has failed."""
+
+
+class ModelError(DictateError):
+    """A model cannot be fetched or loaded."""
+
+
+class StorageError(DictateError):
+    """A job, memory or campaign cannot be opened or written."""

@@ -1,0 +1,1 @@
+"""What predicts the target: MT, imported n-best lists, memory, glossary, past corrections."""

@@ -1,0 +1,1 @@
+"""Pretrained Transformers: fetching them, converting them and running them a step at a time."""

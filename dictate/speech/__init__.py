@@ -1,0 +1,1 @@
+"""The speech engines, and the one recogniser that combines them with the evidence."""

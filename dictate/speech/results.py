@@ -1,0 +1,44 @@
+"""What engines and the recogniser return. Everything here can be stored as JSON."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str  # as written between spaces, with its case and punctuation
+    start: float  # seconds into the utterance's audio
+    end: float
+    confidence: float = 1.0  # the probability that the word is right
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    words: tuple[Word, ...]
+    score: float  # a natural log, comparable within one list
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Other text for the words from `start` up to `end`. Equal bounds insert; empty text deletes."""
+
+    start: int
+    end: int
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """One utterance. No words means that nothing was said."""
+
+    words: tuple[Word, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()  # the lattice, as departures from `words`, likeliest first
+    candidates: tuple[tuple[str, float], ...] = ()  # the rescored N-best list: text and log score
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)

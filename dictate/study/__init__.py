@@ -1,0 +1,1 @@
+"""Scores, productivity, projections, statistics, simulations, experiments and reports."""

@@ -1,0 +1,1 @@
+"""Textual screens and widgets. They draw the workbench and send it intents."""

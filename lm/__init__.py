@@ -1,0 +1,1 @@
+"""N-gram models, interpolation, word lattices and prefix search. Scores are natural logarithms."""
