@@ -1,0 +1,61 @@
+"""Sentence splitting."""
+
+import regex
+
+from dictate.language import profile
+from dictate.language.schema import Language
+from dictate.language.tokens import bare
+
+_REACH = 40  # characters examined on each side of a mark, which keeps the time linear
+_END = regex.compile(
+    r"""(?P<mark>[.!?…؟।։]++)(?:["'’”“»«›)\]*_]|\h(?=[»›](?!\w))[»›])*+(?=\s|$)|[。！？]++[」』”）]*+"""
+)
+_NEXT = regex.compile(r"\s*(?P<opening>[^\w\s,;:]*\s?[^\w\s,;:]*)(?P<word>\w+)(?P<stop>\.?)")
+_LAST = regex.compile(r"(?r)[\w.-]*$")
+_INITIALS = regex.compile(r"(?:\p{L}{1,2}\.-?)+\p{L}|\p{Lu}")
+
+
+def split_sentences(text: str, language: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence of a paragraph, without the whitespace around it."""
+    rules = profile.load(language)
+    cuts = [0]
+    for end in _END.finditer(text):
+        if not end["mark"] or _ends_sentence(text, cuts[-1], end, rules):
+            cuts.append(end.end())
+    spans = []
+    for start, stop in zip(cuts, [*cuts[1:], len(text)], strict=True):
+        piece = text[start:stop]
+        if piece.strip():
+            spans.append((stop - len(piece.lstrip()), start + len(piece.rstrip())))
+    return spans
+
+
+def is_abbreviation(word: str, rules: Language) -> bool:
+    """Whether a full stop after `word` may belong to it."""
+    return (
+        word in rules.abbreviations or word.lower() in rules.abbreviations or bool(_INITIALS.fullmatch(word))
+    )
+
+
+def _ends_sentence(text: str, start: int, end: regex.Match[str], rules: Language) -> bool:
+    following = _NEXT.match(text, end.end(), end.end() + _REACH)
+    if not following:
+        return False
+    word = following["word"]
+    if word[0].islower():
+        return False
+    if end[0] != ".":
+        return True
+    last = _LAST.findall(text[max(start, end.start() - _REACH) : end.start()])[0]
+    if last in rules.abbreviations or last.lower() in rules.abbreviations:
+        return False
+    if word[0].isdigit() and last.lower() in rules.before_numbers:
+        return False
+    if last.replace(".", "").isdigit():
+        if end.start() - start < _REACH and text[start : end.start()].strip() == last:
+            return False  # the number of a list item
+        if len(last) > 3 or not regex.fullmatch(rules.numbers.ordinal, "."):
+            return True
+    elif not _INITIALS.fullmatch(last):
+        return True
+    return bare(word) in rules.starters and not following["stop"]
