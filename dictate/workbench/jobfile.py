@@ -1,0 +1,111 @@
+"""The job's SQLite file: its schema, and reading it. `JobWriter` is the only thing that changes it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from dictate.errors import InputError, StorageError
+from dictate.evidence.hints import Context
+from dictate.speech.results import Recognition
+from dictate.workbench.events import Event
+from dictate.workbench.segment import Segment
+
+T = TypeVar("T")
+
+SUFFIX = ".dictate"
+VERSION = 1
+APPLICATION = 0x44494354  # "DICT", which tells a job from any other SQLite file
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE info (id INTEGER PRIMARY KEY CHECK (id = 0), data TEXT NOT NULL);
+CREATE TABLE segments (id INTEGER PRIMARY KEY, position INTEGER NOT NULL, data TEXT NOT NULL);
+CREATE TABLE events (id INTEGER PRIMARY KEY, data TEXT NOT NULL);
+CREATE TABLE utterances (id INTEGER PRIMARY KEY, data TEXT NOT NULL, audio BLOB);
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class JobInfo:
+    document: str  # the file's name, without its folder
+    source_language: str
+    target_language: str
+    digest: str = ""  # SHA-256 of the document when it was last opened
+    memory: str = ""
+    signature: str = ""  # the models and settings of the last session
+    subject: str = ""  # who translated, in a study
+    condition: str = ""  # the name of their condition
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """An utterance as it is stored, its audio aside."""
+
+    id: int
+    segment: int
+    seconds: float
+    context: Context
+    recognition: Recognition
+    command: str = ""  # the action, if it was a voice command
+
+
+def job_path(path: Path) -> Path:
+    """The job of a document. A job's own path is returned as it is."""
+    return path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    # Not `mode=ro`, which cannot recover the journal that a killed process leaves.
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+
+
+class JobFile:
+    """Reads a job, given its path or its document's, even while it is open for translating."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = job_path(path)
+        if not self.path.is_file():
+            raise InputError(f"There is no job {self.path}. Start one with 'dictate open'.")
+        with self._database() as database:
+            (application,) = database.execute("PRAGMA application_id").fetchone()
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+        if application != APPLICATION:
+            raise StorageError(f"{self.path} is not a dictate job. Move it away or name another file.")
+        if version > VERSION:
+            raise StorageError(f"{self.path} was written by a newer dictate. Upgrade to open it.")
+        (self.info,) = self._read("SELECT data FROM info", list[JobInfo])
+
+    def segments(self) -> list[Segment]:
+        return self._read("SELECT data FROM segments ORDER BY position", list[Segment])
+
+    def events(self) -> list[Event]:
+        return self._read("SELECT data FROM events ORDER BY id", list[Event])
+
+    def utterances(self) -> list[Spoken]:
+        return self._read("SELECT data FROM utterances ORDER BY id", list[Spoken])
+
+    def audio(self, utterance: int) -> bytes | None:
+        """Ogg Opus, for `dictate.audio.files.decode`. None if it was erased or never kept."""
+        with self._database() as database:
+            row = database.execute("SELECT audio FROM utterances WHERE id = ?", (utterance,)).fetchone()
+        return row[0] if row else None
+
+    def _read(self, query: str, kind: type[T]) -> T:
+        with self._database() as database:
+            rows = ",".join([data for (data,) in database.execute(query)])
+            return msgspec.json.decode(f"[{rows}]", type=kind)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(connect(self.path)) as database:
+                yield database
+        except (sqlite3.Error, msgspec.DecodeError) as error:
+            raise StorageError(f"{self.path} cannot be read as a job ({error}). Restore a copy.") from None
