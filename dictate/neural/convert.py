@@ -1,0 +1,46 @@
+"""Converting a checkpoint. `store` runs this as a program, so that its memory is given back afterwards."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+
+from dictate.neural import ct2, graphs
+from dictate.neural.architectures import ARCHITECTURES
+from dictate.neural.checkpoint import Checkpoint
+
+_TOKENISER_FILES = ("tokenizer.json", "spiece.model", "source.spm", "target.spm", "vocab.json")
+
+
+def convert(source: Path, target: Path) -> None:
+    config = {}
+    for path in (source / "config.json", source / "generation_config.json"):
+        if path.exists():
+            config.update(json.loads(path.read_bytes()))
+    if config.get("model_type") not in ARCHITECTURES:
+        raise ValueError(f"its type is {config.get('model_type')}, not one of {', '.join(ARCHITECTURES)}")
+    model = ARCHITECTURES[config["model_type"]](Checkpoint(source), config)
+    for name, build in (("encoder", graphs.encoder), ("decoder", graphs.decoder)):
+        onnx.save(build(model), target / f"{name}.onnx", save_as_external_data=True, location=f"{name}.weights")
+    if not model.convolutions:
+        ct2.write(model, config, target / "ct2")
+    tables = {
+        "embeddings": model.embeddings.astype(np.float16),
+        "positions": model.decoder.positions,
+        "encoder_bias": model.encoder.relative_bias,
+        "decoder_bias": model.decoder.relative_bias,
+    }
+    for name, table in tables.items():
+        if table is not None:
+            np.save(target / f"{name}.npy", table)
+    for name in _TOKENISER_FILES:
+        if (source / name).exists():
+            shutil.copyfile(source / name, target / name)
+    (target / "config.json").write_text(json.dumps(config), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    convert(Path(sys.argv[1]), Path(sys.argv[2]))

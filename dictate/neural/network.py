@@ -1,0 +1,68 @@
+"""A converted model, loaded in ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from dictate.neural.store import Model
+
+Floats = NDArray[np.float32]
+Memory = dict[str, Floats]  # the encoder's output, as the decoder's inputs
+
+
+def cores() -> int:
+    """Threads for one model. Past eight, the small matrices here gain nothing."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(os.environ.get("DICTATE_THREADS") or min(available, 8))
+
+
+class Network:
+    def __init__(self, model: Model) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = cores()
+        options.log_severity_level = 4
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # shapes differ at every call
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums saturate on AVX2
+        self.config = model.config
+        self._encoder, self.decoder = (
+            onnxruntime.InferenceSession(model.folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
+            for name in ("encoder", "decoder")
+        )
+        self._tables = {path.stem: np.load(path, mmap_mode="r") for path in model.folder.glob("*.npy")}
+
+    def encode(self, x: Floats, options: Any = None) -> Memory:
+        """`x` is a spectrogram or embedded tokens. `options` are RunOptions, through which to interrupt."""
+        feed = {"x": x}
+        if "encoder_bias" in self._tables:
+            positions = np.arange(len(x))
+            feed["bias"] = self._relative("encoder_bias", positions[:, None] - positions, both_ways=True)
+        names = [output.name for output in self._encoder.get_outputs()]
+        return dict(zip(names, self._encoder.run(names, feed, options), strict=True))
+
+    def embed(self, tokens: Sequence[int], positions: Sequence[int] | None = None) -> Floats:
+        x: Floats = np.asarray(self._tables["embeddings"][list(tokens)], np.float32)
+        if positions is not None and "positions" in self._tables:
+            x += self._tables["positions"].take(positions, axis=0, mode="clip")
+        return x
+
+    def decoder_bias(self, visible: NDArray[np.bool_], distances: NDArray[np.int64]) -> Floats:
+        mask = np.where(visible, np.float32(0), np.float32(-1e9))
+        if "decoder_bias" not in self._tables:
+            return mask
+        return mask + self._relative("decoder_bias", distances, both_ways=False)
+
+    def _relative(self, name: str, back: NDArray[np.int64], *, both_ways: bool) -> Floats:
+        """T5's position bias: exact for near tokens, in logarithmic buckets for far ones."""
+        table = self._tables[name]
+        buckets = len(table) // 2 if both_ways else len(table)
+        exact, limit = buckets // 2, self.config.get("relative_attention_max_distance", 128)
+        distance = np.abs(back)
+        far = exact + np.log(np.maximum(distance, 1) / exact) / np.log(limit / exact) * (buckets - exact)
+        bucket = np.where(distance < exact, distance, np.minimum((far + 1e-6).astype(np.int64), buckets - 1))
+        return np.asarray(table).T.take(bucket + buckets * (both_ways & (back < 0)), axis=1)

@@ -1,0 +1,66 @@
+"""A translation model's tokeniser."""
+
+import json
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sentencepiece import SentencePieceProcessor
+from tokenizers import Tokenizer
+
+from dictate.neural.store import Model
+
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "\u00a0": " ", "\u202f": " "})
+
+
+class Pieces:
+    """`texts[token]` is what a token writes, with a leading space if it starts a word."""
+
+    def __init__(self, model: Model) -> None:
+        folder = model.folder
+        if (folder / "source.spm").exists():  # Marian: a splitter for each language, and one vocabulary
+            self._numbers: dict[str, int] = json.loads((folder / "vocab.json").read_bytes())
+            self._split_source, self._split_target = (
+                SentencePieceProcessor(model_proto=(folder / f"{side}.spm").read_bytes()).encode_as_pieces
+                for side in ("source", "target")
+            )
+        elif (folder / "spiece.model").exists():
+            spm = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
+            self._numbers = {spm.id_to_piece(token): token for token in range(len(spm))}
+            self._split_source = self._split_target = spm.encode_as_pieces
+        else:
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._numbers = tokenizer.get_vocab()
+            self._split_source = self._split_target = lambda text: (
+                tokenizer.encode(text, add_special_tokens=False).tokens
+            )
+        self.start: int = model.config["decoder_start_token_id"]
+        self.end: int = model.config["eos_token_id"]
+        self.unknown = self._numbers["<unk>"]
+        self.texts = [""] * model.config["vocab_size"]
+        for piece, token in self._numbers.items():
+            if not (piece.startswith("<") and piece.endswith(">")):
+                self.texts[token] = piece.replace("▁", " ")
+        self._letters = set("".join(self.texts))
+        self.word = lru_cache(20_000)(self._word)
+
+    def plain(self, text: str) -> str:
+        """As the model would write it: T5 has no curly quotes, and no À."""
+        return "".join(
+            letter if letter in self._letters else unicodedata.normalize("NFD", letter)[0]
+            for letter in text.translate(_PLAIN)
+        )
+
+    def source(self, text: str, label: str = "") -> list[int]:
+        """`label` is a multilingual Marian model's choice of target, such as >>fra<<."""
+        pieces = [label] * bool(label) + self._split_source(self.plain(text))
+        return [self._numbers.get(piece, self.unknown) for piece in pieces] + [self.end]
+
+    def labels(self) -> list[str]:
+        return [piece for piece in self._numbers if piece.startswith(">>") and piece.endswith("<<")]
+
+    def _word(self, text: str) -> tuple[int, ...]:
+        return tuple(self._numbers.get(piece, self.unknown) for piece in self._split_target(self.plain(text)))
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return " ".join("".join(self.texts[token] for token in tokens).split())
