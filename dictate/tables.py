@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from dictate import safefile
 from dictate.errors import InputError
@@ -48,7 +49,9 @@ def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
             absent = [name for name in wanted if name not in header]
             if not absent:
                 if twice := [name for name in wanted if header.count(name) > 1]:
-                    raise InputError(f"{path}, line {number}: two columns are named '{twice[0]}'. Rename one.")
+                    raise InputError(
+                        f"{path}, line {number}: two columns are named '{twice[0]}'. Rename one."
+                    )
                 return [_row(path, header, line) for line in lines[index + 1 :] if line[1] != cells]
             missing = min(missing, absent, key=len)
     raise InputError(f"{path} has no column '{missing[0]}'. Its header must name: {', '.join(columns)}.")
@@ -67,7 +70,9 @@ def readings(path: Path) -> list[list[Line]]:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _sheets(path)
     text = read_text(path)
-    found = [_split(text, separator) for separator in _SEPARATORS if separator in text] or [_split(text, "\t")]
+    found = [_split(text, separator) for separator in _SEPARATORS if separator in text] or [
+        _split(text, "\t")
+    ]
     regular = sorted((lines for lines in found if lines is not None), key=_regularity, reverse=True)
     if not regular:
         raise InputError(f"{path} has a quotation mark that is never closed. Correct that cell.")
@@ -81,7 +86,9 @@ def _regularity(lines: list[Line]) -> int:
 def _split(text: str, separator: str) -> list[Line] | None:
     quoting = csv.QUOTE_NONE if separator == "\t" and not _quotes_cells(text) else csv.QUOTE_MINIMAL
     # A last line of our own shows whether an open quotation mark swallowed the end of the file.
-    reader = csv.reader(io.StringIO(text + "\n\nend"), delimiter=separator, quoting=quoting, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text + "\n\nend"), delimiter=separator, quoting=quoting, skipinitialspace=True
+    )
     lines, number = [], 1
     try:
         for cells in reader:
@@ -125,12 +132,16 @@ def _text(value: object) -> str:
     return "" if value is None else unicodedata.normalize("NFC", str(value))
 
 
-def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    """CSV in which text that a spreadsheet would run starts with an apostrophe. `readings` removes it."""
-    out = io.StringIO()
+def write_csv(out: TextIO, rows: Iterable[Sequence[object]], separator: str = ",") -> None:
+    """Text that a spreadsheet would run gets an apostrophe in front, which `readings` removes."""
     csv.writer(out, delimiter=separator, lineterminator="\n").writerows(
         [re.sub("^" + _FORMULA, "'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
+
+
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+    out = io.StringIO()
+    write_csv(out, rows, separator)
     return out.getvalue()
 
 

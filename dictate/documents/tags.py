@@ -10,6 +10,10 @@ from collections.abc import Collection
 MARK = re.compile(r"⟦(?:/\d{1,6}|\d{1,6}/?)⟧")
 _PIECES = re.compile(f"({MARK.pattern})")
 _RUN = re.compile(f"( ?)(?:{MARK.pattern})+( ?)")
+_PLACEHOLDER = re.compile(
+    r"%%|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?(?:[hlz]{0,2}[diouxXeEfgGcsr@])|%\d+"
+    r"|\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]*(?:[:!][^{}\s]*)?\}|</?[a-zA-Z]\w*(?: [^<>]*=[^<>]*)? ?/?>"
+)
 
 
 def marks(text: str) -> list[str]:
@@ -94,3 +98,8 @@ def repair(source: str, target: str, optional: Collection[str] = ()) -> str:
 def join(first: str, joiner: str, second: str) -> str:
     """The source of two merged segments."""
     return first + joiner + shift(second, highest(first))
+
+
+def placeholders(text: str) -> list[str]:
+    """What a program fills in or reads as markup, where the format leaves it as text: %s, {name}, <br>."""
+    return [found for found in _PLACEHOLDER.findall(text) if found != "%%"]

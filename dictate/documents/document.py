@@ -1,0 +1,129 @@
+"""Reading a document of any format, and writing its translation."""
+
+import importlib
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dictate import safefile
+from dictate.documents.inline import Marked, Parsed, Unit
+from dictate.documents.model import Segment, Target
+from dictate.documents.placement import place
+from dictate.errors import InputError
+
+# A format is a module of this package with `parse(path, data, source_language) -> Parsed`.
+FORMATS = {
+    "text": (".txt", ".text", ""),
+    "markdown": (".md", ".markdown"),
+    "docx": (".docx", ".docm", ".dotx"),
+    "xliff": (".xlf", ".xliff", ".sdlxliff", ".mqxliff"),
+    "po": (".po", ".pot"),
+    "srt": (".srt",),
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    segments: tuple[Segment, ...]
+    source_language: str | None  # as the file names them
+    target_language: str | None
+    data: bytes = field(repr=False)  # the file as it was read, which the segments' ids refer to
+    split_as: str | None = None  # the language whose rules cut its sentences
+
+    def write(self, out: Path, targets: Mapping[str, Target], target_language: str | None = None) -> None:
+        """Save a copy with these translations. Segments that are left out, empty or locked stay as they are."""
+        self.refuse_as_output(out)
+        parsed = _parse(self.path, self.data, self.split_as)
+        for index, segment in enumerate(self.segments):
+            target = targets.get(segment.id)
+            if target and target.text.strip() and not segment.locked and parsed.units[index].new is None:
+                _apply(target, parsed.units[index : index + target.covers])
+        data = parsed.save(target_language)
+        with safefile.replacing(out) as file:
+            file.write(data)
+
+    def refuse_as_output(self, out: Path) -> None:
+        if out.exists() and self.path.exists() and out.samefile(self.path):
+            raise InputError(
+                f"{out} is the source document, which is never overwritten. Choose another name."
+            )
+
+
+def format_of(path: Path) -> str | None:
+    return next((name for name, suffixes in FORMATS.items() if path.suffix.lower() in suffixes), None)
+
+
+def read(path: Path, source_language: str | None = None) -> Document:
+    """The language chooses the rules that cut sentences; without one they are English."""
+    data = safefile.read_bytes(path)
+    if not data:
+        raise InputError(f"{path} is empty. Choose a file with text to translate.")
+    parsed = _parse(path, data, source_language)
+    if not parsed.units:
+        raise InputError(f"{path} holds no text to translate. Check that it is the right file.")
+    segments = []
+    ids: Counter[str] = Counter()
+    paragraphs: dict[Hashable, int] = {}
+    for position, unit in enumerate(parsed.units, 1):
+        name = unit.id or str(position)
+        while ids[name]:
+            ids[name] += 1
+            name = f"{name}~{ids[name]}"
+        ids[name] = 1
+        marked = Marked(unit.source, unit.target)
+        segments.append(
+            Segment(
+                name,
+                marked.source,
+                marked.target,
+                locked=unit.locked,
+                status=unit.status,
+                notes=unit.notes,
+                legend=marked.legend(),
+                paragraph=paragraphs.setdefault(unit.paragraph or -position, len(paragraphs)),
+                joiner=unit.joiner,
+            )
+        )
+    return Document(
+        path, tuple(segments), parsed.source_language, parsed.target_language, data, source_language
+    )
+
+
+def _parse(path: Path, data: bytes, language: str | None) -> Parsed:
+    name = format_of(path)
+    if name is None:
+        known = ", ".join(suffixes[0] for suffixes in FORMATS.values())
+        raise InputError(f"{path}: {path.suffix} files cannot be translated. Save it as one of {known}.")
+    try:
+        parsed: Parsed = importlib.import_module(f"{__package__}.{name}").parse(path, data, language)
+    except RecursionError:
+        raise InputError(f"{path} nests its markup too deeply. Save it again from its own tool.") from None
+    return parsed
+
+
+def _apply(target: Target, units: list[Unit]) -> None:
+    unit = units[0]
+    marked = Marked(unit.source, unit.target)
+    if len(units) == 1 and target.text == marked.target and target.confirmed == unit.confirmed:
+        return
+    if len(units) == 1 and target.text == marked.source and not unit.bilingual:
+        return
+    for previous, following in zip(units, units[1:], strict=False):
+        if previous.joiner is None:
+            raise InputError(
+                f"The merged segment '{marked.source[:40]}' crosses a paragraph. Split it again."
+            )
+        marked.append(previous.joiner, Marked(following.source))
+        following.new = []
+    text = target.text
+    if text != marked.target:
+        text = _spaced_like(marked.source, place(marked.source, safefile.xml_text(text)))
+    unit.new, unit.confirmed = marked.pieces(text), target.confirmed
+
+
+def _spaced_like(source: str, text: str) -> str:
+    """Space at the edge of a source parts it from its neighbour, and nobody dictates it."""
+    lead, trail = source.removesuffix(source.lstrip()), source.removeprefix(source.rstrip())
+    return (lead if text == text.lstrip() else "") + text + (trail if text == text.rstrip() else "")
