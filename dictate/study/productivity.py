@@ -1,0 +1,71 @@
+"""Translated words per minute, and the model that projects it to another word error rate."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+INDICATIVE = "Projections are indicative: they assume that correction time is proportional to WER."
+
+
+@dataclass(frozen=True)
+class Timing:
+    words: float  # W, in the source
+    dictation_s: float = 0.0  # D
+    correction_s: float = 0.0  # C
+    typing_s: float = 0.0  # K
+    wer: float | None = None  # percent
+    spoken_words: float | None = None  # what the WER is a share of, if known; W stands in otherwise
+
+    @property
+    def seconds(self) -> float:
+        return self.dictation_s + self.correction_s + self.typing_s
+
+    @property
+    def twpm(self) -> float | None:
+        return 60 * self.words / self.seconds if self.seconds else None
+
+    @property
+    def scalable(self) -> bool:
+        """Whether errors were measured. Without any, nothing is known of what one costs."""
+        return bool(self.wer)
+
+    @property
+    def _exposed_words(self) -> float:
+        return self.words if self.spoken_words is None else self.spoken_words
+
+    def at_wer(self, wer: float, seconds_per_error: float | None = None) -> "Timing":
+        """The same work at another WER: C' = C x WER' / WER, or a fixed price for each error.
+
+        A timing that is not `scalable` stays as it was measured, unless the price is given.
+        """
+        if seconds_per_error is not None:
+            correction_s = self._exposed_words * wer / 100 * seconds_per_error
+        elif self.wer:
+            correction_s = self.correction_s * wer / self.wer
+        else:
+            return self
+        return dataclasses.replace(self, correction_s=correction_s, wer=wer)
+
+
+def pool(timings: Sequence[Timing]) -> Timing:
+    """Several sittings as one. The WER is weighted by words, over the sittings that have one."""
+    rated = [(timing.wer, timing._exposed_words) for timing in timings if timing.wer is not None]
+    weight = sum(words for _, words in rated)
+    return Timing(
+        words=sum(timing.words for timing in timings),
+        dictation_s=sum(timing.dictation_s for timing in timings),
+        correction_s=sum(timing.correction_s for timing in timings),
+        typing_s=sum(timing.typing_s for timing in timings),
+        wer=sum(wer * words for wer, words in rated) / weight if weight else None,
+        spoken_words=sum(timing._exposed_words for timing in timings),
+    )
+
+
+def gain(rate: float, baseline: float) -> float:
+    """How much faster than the baseline, in percent."""
+    return 100 * (rate / baseline - 1)
+
+
+def end_to_end_gain(drafting_gain: float, share: float) -> float:
+    """The gain on a whole job, in percent, when drafting took `share` (0 to 1) of the keyboard's time."""
+    return gain(1, 1 - share + share / (1 + drafting_gain / 100))
