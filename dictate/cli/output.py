@@ -1,9 +1,12 @@
 """Options that the analyst's commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from dictate.errors import InputError
 from dictate.study.output import Result
+from dictate.workbench.jobfile import SUFFIX, job_path
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +23,20 @@ def show(result: Result, args: argparse.Namespace) -> None:
         print(result.csv(args.table), end="")
     else:
         result.print(args.table)
+
+
+def check_destination(out: Path | None, inputs: Iterable[Path]) -> None:
+    """Refuse to write a report over what it was made from, or over any job or translated document."""
+    if (
+        out
+        and out.exists()
+        and (
+            out.suffix == SUFFIX
+            or job_path(out).exists()
+            or any(map(out.samefile, filter(Path.exists, inputs)))
+        )
+    ):
+        raise InputError(f"{out} is an input, a job or a job's document. Write to another file.")
 
 
 def amount(highest: float = 1e6) -> Callable[[str], float]:

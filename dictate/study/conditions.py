@@ -16,6 +16,7 @@ FILE_NAME = "study.json"  # in each subject's folder
 DICTATION, KEYBOARD = "dictation", "keyboard"
 TYPING_TEST, PRACTICE, MAIN = "typing-test", "practice", "main"
 EARLY_DRY_RUN, LATE_DRY_RUN = "early-dry-run", "late-dry-run"
+ROLES = (TYPING_TEST, PRACTICE, EARLY_DRY_RUN, MAIN, LATE_DRY_RUN)  # in the order of a study
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from dictate.tables import csv_text
 Row = Mapping[str, Any]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
+_DECIMALS = {"p": 3, "words_per_hour": 0, "dictation_s": 1, "correction_s": 1, "typing_s": 1}  # else two
 _UNLIMITED = 1000  # columns, so that nothing wraps in a pipe or a file
 
 
@@ -27,11 +28,11 @@ class Table:
     rows: Sequence[Row]
     notes: Sequence[str] = ()
 
-    def is_text(self, key: str) -> bool:
-        return any(isinstance(row.get(key), str) for row in self.rows)
+    def text_columns(self) -> list[bool]:
+        return [all(isinstance(row.get(key), str) for row in self.rows) for key in self.columns]
 
     def cells(self) -> list[list[str]]:
-        return [[cell(row.get(key), 3 if key == "p" else 2) for key in self.columns] for row in self.rows]
+        return [[cell(row.get(key), _DECIMALS.get(key, 2)) for key in self.columns] for row in self.rows]
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,14 @@ class Result:
 
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED
         console = rich.console.Console(width=width, markup=False, emoji=False, highlight=False)
-        for table in [self.table(name)] if name else self.tables:
+        for table in (
+            [self.table(name)] if name else [each for each in self.tables if each.rows or each.notes]
+        ):
             grid = rich.table.Table(
                 box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
             )
-            for key, heading in table.columns.items():
-                grid.add_column(
-                    cell(heading), justify="left" if table.is_text(key) else "right", overflow="fold"
-                )
+            for heading, is_text in zip(table.columns.values(), table.text_columns(), strict=True):
+                grid.add_column(cell(heading), justify="left" if is_text else "right", overflow="fold")
             for cells in table.cells():
                 grid.add_row(*cells)
             console.print(table.title, style="bold")

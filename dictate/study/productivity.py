@@ -5,6 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 INDICATIVE = "Projections are indicative: they assume that correction time is proportional to WER."
+TIMING_HEADINGS = {
+    "words": "W",
+    "dictation_s": "D s",
+    "correction_s": "C s",
+    "typing_s": "K s",
+    "twpm": "TWPM",
+    "words_per_hour": "Words/h",
+    "wer": "WER %",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,13 @@ class Timing:
     @property
     def twpm(self) -> float | None:
         return 60 * self.words / self.seconds if self.seconds else None
+
+    @property
+    def words_per_hour(self) -> float | None:
+        return self.twpm and 60 * self.twpm
+
+    def row(self) -> dict[str, float | None]:
+        return {key: getattr(self, key) for key in TIMING_HEADINGS} | {"words": round(self.words)}
 
     @property
     def scalable(self) -> bool:
@@ -61,11 +77,11 @@ def pool(timings: Sequence[Timing]) -> Timing:
     )
 
 
-def gain(rate: float, baseline: float) -> float:
-    """How much faster than the baseline, in percent."""
-    return 100 * (rate / baseline - 1)
+def gain(rate: float | None, baseline: float | None) -> float | None:
+    """How much faster than the baseline, in percent, if both are known."""
+    return 100 * (rate / baseline - 1) if rate and baseline else None
 
 
 def end_to_end_gain(drafting_gain: float, share: float) -> float:
     """The gain on a whole job, in percent, when drafting took `share` (0 to 1) of the keyboard's time."""
-    return gain(1, 1 - share + share / (1 + drafting_gain / 100))
+    return 100 / (1 - share + share / (1 + drafting_gain / 100)) - 100

@@ -136,7 +136,7 @@ def _nearest_errors(pairs: Sequence[tuple[str, list[str]]], language: str, *, st
 def score_files(
     hypothesis: Path, references: Sequence[Path], language: str = "", weights: Weights = PAPER_WEIGHTS
 ) -> Scores:
-    """`score` on files that have a segment on each line. A line that is empty in all of them is no segment."""
+    """`score` on files that have a segment on each line. Lines empty in all of them are left out."""
     files = [(path, [line.strip() for line in read_lines(path)]) for path in (hypothesis, *references)]
     rows = list(zip_longest(*(lines for _, lines in files)))
     if any(any(row) and None in row for row in rows):

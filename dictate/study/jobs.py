@@ -1,0 +1,186 @@
+"""Jobs as the report sees them, and the tables that only a log can give."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from dictate.study import conditions
+from dictate.study.output import Row, Table
+from dictate.study.productivity import TIMING_HEADINGS, Timing, pool
+from dictate.study.sheets import Sitting
+from dictate.study.trace import Trace, read_trace, timing_from
+from dictate.workbench.clock import Activity
+from dictate.workbench.events import Origin
+from dictate.workbench.jobfile import JobFile
+
+DEFAULT_SUBJECT = "translator"
+_KINDS = {
+    "new": None,
+    "repeated": Origin.REPEATED,
+    "from memory": Origin.MEMORY,
+    "from the file": Origin.FILE,
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    sitting: Sitting
+    trace: Trace
+    language: str
+    signature: str  # of the models and settings that it was dictated with
+    numbers: dict[int, int]  # each segment's place in the document, from one, by id
+
+
+def read_job(path: Path, subject: str | None = None) -> Job:
+    """From the job's path or its document's. In a planned study, the plan names the subject and mode."""
+    file = JobFile(path)
+    info, trace = file.info, read_trace(file.events())
+    planned = conditions.find(file.path.with_suffix(""))
+    dictated = any(progress.dictated for progress in trace.clock.segments.values())
+    sitting = Sitting(
+        subject=planned.subject if planned else subject or info.subject or DEFAULT_SUBJECT,
+        mode=planned.mode if planned else conditions.DICTATION if dictated else conditions.KEYBOARD,
+        timing=trace.timing(info.target_language),
+        text=planned.text if planned else info.document,
+        role=planned.role if planned else conditions.MAIN,
+        estimated=dictated,
+        fingerprint=info.digest and f"text-{info.digest[:8]}",
+    )
+    numbers = {segment.id: number for number, segment in enumerate(file.segments(), 1)}
+    return Job(sitting, trace, info.target_language, info.signature, numbers)
+
+
+def job_tables(jobs: Sequence[Job]) -> list[Table]:
+    return [build(jobs) for build in (_kinds, _other_time, _corrections, _completions, _characters, _notepad)]
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return statistics.fmean(listed) if listed else None
+
+
+def _kinds(jobs: Sequence[Job]) -> Table:
+    totals = {
+        kind: pool([timing_from(job.trace.clock.total(origin)) for job in jobs])
+        for kind, origin in _KINDS.items()
+    }
+    rows = [
+        {"kind": kind, **timing.row()} for kind, timing in totals.items() if timing.words or timing.seconds
+    ]
+    columns = {"kind": "Segments"} | {key: TIMING_HEADINGS[key] for key in TIMING_HEADINGS if key != "wer"}
+    notes = ["Only new segments count in the figures above."] if len(rows) > 1 else []
+    return Table("kinds", "New and prefilled segments", columns, rows, notes)
+
+
+def _other_time(jobs: Sequence[Job]) -> Table:
+    totals = [job.trace.clock.total() for job in jobs]
+    revision_s, preparation_s, paused_s = (
+        sum(times.seconds[activity] for times in totals)
+        for activity in (Activity.REVISION, Activity.PREPARATION, Activity.PAUSED)
+    )
+    drafts = pool([job.sitting.timing for job in jobs])
+    row = {
+        "revision_s": revision_s,
+        "preparation_s": preparation_s,
+        "paused_s": paused_s,
+        "end_to_end_wpm": Timing(drafts.words, drafts.seconds + revision_s + preparation_s).twpm,
+    }
+    headings = ("Revision s", "Preparation s", "Paused s", "End-to-end words/min")
+    return Table("other_time", "Outside drafting", dict(zip(row, headings, strict=True)), [row])
+
+
+def _corrections(jobs: Sequence[Job]) -> Table:
+    times = defaultdict(list)
+    for job in jobs:
+        for correction in job.trace.corrections:
+            times[correction.method].append(correction.seconds)
+    rows = [
+        {"method": method, "count": len(each), "seconds": sum(each), "seconds_each": _mean(each)}
+        for method, each in sorted(times.items())
+    ]
+    columns = {
+        "method": "Method",
+        "count": "Corrections",
+        "seconds": "Seconds",
+        "seconds_each": "Seconds each",
+    }
+    return Table("corrections", "Corrections", columns, rows)
+
+
+def _completions(jobs: Sequence[Job]) -> Table:
+    offered = sum(job.trace.offers for job in jobs)
+    accepted = [completion for job in jobs for completion in job.trace.completions]
+    whole = sum(completion.whole for completion in accepted)
+    row = {
+        "offered": offered,
+        "accepted_whole": whole,
+        "accepted_in_part": len(accepted) - whole,
+        "accepted_percent": 100 * len(accepted) / offered if offered else None,
+        "mean_words": _mean(len(completion.text.split()) for completion in accepted),
+        "mean_characters": _mean(len(completion.text) for completion in accepted),
+        "seconds_to_accept": _mean(completion.seconds for completion in accepted),
+    }
+    headings = ("Offered", "Whole", "In part", "Accepted %", "Words each", "Characters each", "s to accept")
+    columns = dict(zip(row, headings, strict=True))
+    return Table("completions", "Completions", columns, [row] if offered or accepted else [])
+
+
+def _characters(jobs: Sequence[Job]) -> Table:
+    counts = sum((job.trace.characters() for job in jobs), Counter[str]())
+    rows = [
+        {
+            "origin": origin.name.lower(),
+            "characters": counts[origin],
+            "percent": 100 * counts[origin] / counts.total(),
+        }
+        for origin in Origin
+        if counts[origin]
+    ]
+    columns = {"origin": "Origin", "characters": "Characters", "percent": "%"}
+    return Table("characters", "Characters of the confirmed text", columns, rows)
+
+
+def _notepad(jobs: Sequence[Job]) -> Table:
+    rows = [
+        {
+            **_place(job, note.segment),
+            "time": datetime.fromtimestamp(note.time).isoformat(" ", "minutes"),
+            "note": note.text,
+        }
+        for job in jobs
+        for note in job.trace.notes
+        if note.text
+    ]
+    return Table("notepad", "Notepad", _PLACE | {"time": "Time", "note": "Note"}, rows)
+
+
+_PLACE = {"subject": "Subject", "text": "Text", "segment": "Segment"}
+
+
+def _place(job: Job, segment: int) -> Row:
+    return {"subject": job.sitting.subject, "text": job.sitting.text, "segment": job.numbers.get(segment)}
+
+
+def segment_rows(job: Job) -> list[Row]:
+    """The segments that took any drafting time, in the document's order."""
+    kinds, clocked = {origin or "": kind for kind, origin in _KINDS.items()}, job.trace.clock.segments
+    return [
+        {
+            **_place(job, segment),
+            "kind": kinds.get(progress.prefill, "prefilled"),
+            **timing_from(progress).row(),
+        }
+        for segment in job.numbers
+        if (progress := clocked.get(segment)) and progress.drafting
+    ]
+
+
+def segment_table(jobs: Sequence[Job]) -> Table:
+    figures = {
+        key: TIMING_HEADINGS[key] for key in ("words", "dictation_s", "correction_s", "typing_s", "twpm")
+    }
+    rows = [row for job in jobs for row in segment_rows(job)]
+    return Table("segments", "By segment", _PLACE | {"kind": "Kind"} | figures, rows)

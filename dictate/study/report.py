@@ -1,0 +1,184 @@
+"""The productivity report, from jobs and timing sheets."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dictate.errors import InputError
+from dictate.study import conditions, projections, sheets
+from dictate.study.comparison import Comparison, by_subject, mean_twpm, rates
+from dictate.study.conditions import DICTATION, EARLY_DRY_RUN, KEYBOARD, LATE_DRY_RUN, MAIN
+from dictate.study.jobs import Job, job_tables, read_job, segment_table
+from dictate.study.output import Result, Row, Table
+from dictate.study.productivity import TIMING_HEADINGS, gain, pool
+from dictate.study.projections import Questions
+from dictate.study.sheets import Sitting
+from dictate.study.signature import digest, sign
+from dictate.study.stats import mean_interval
+from dictate.study.wer import normaliser_name
+from dictate.workbench.jobfile import SUFFIX, job_path
+
+_ESTIMATE = "WER is an estimate: the edits between recognised and confirmed text, changes of mind included."
+
+
+@dataclass(frozen=True)
+class Records:
+    sittings: Sequence[Sitting]
+    jobs: Sequence[Job] = ()
+
+    def finished(self) -> list[Sitting]:
+        """Those that have a rate."""
+        return [each for each in self.sittings if each.timing.twpm]
+
+    def counted(self) -> list[Sitting]:
+        """What the headline rests on. Dry runs are the baseline of a subject who typed nothing else."""
+        done = self.finished()
+        typists = {each.subject for each in done if (each.role, each.mode) == (MAIN, KEYBOARD)}
+        dry_runs = (EARLY_DRY_RUN, LATE_DRY_RUN)
+        return [
+            each
+            for each in done
+            if each.role == MAIN or (each.role in dry_runs and each.subject not in typists)
+        ]
+
+
+def read_records(paths: Iterable[Path], subject: str | None = None, subject_folders: bool = False) -> Records:
+    """Read timing sheets, jobs, their documents, and the jobs anywhere under folders, each once."""
+    sittings, read = [], []
+    for path in {path.resolve(): path for given in paths for path in _files(given)}.values():
+        if path.suffix == SUFFIX:
+            read.append(read_job(path, path.resolve().parent.name if subject_folders else subject))
+            sittings.append(read[-1].sitting)
+        else:
+            sittings += sheets.read_sheet(path)
+    spellings = {each.subject.casefold(): each.subject for each in reversed(sittings)}
+    return Records(
+        [dataclasses.replace(each, subject=spellings[each.subject.casefold()]) for each in sittings], read
+    )
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_dir():
+        if found := sorted(path.rglob(f"*{SUFFIX}")):
+            return found
+        raise InputError(f"There is no job under {path}. Name a job, its document or a timing sheet.")
+    is_sheet = path.suffix.lower() in sheets.SUFFIXES and not job_path(path).exists()
+    return [path if is_sheet else job_path(path)]
+
+
+def report(records: Records, questions: Questions) -> Result:
+    counted = records.counted()
+    comparison = Comparison.of(counted)
+    estimated = any(each.estimated for each in counted)
+    foreseen, projection_tables = projections.answer(comparison, questions)
+    listed = [
+        _subjects(records, estimated),
+        _modes(comparison),
+        _texts(counted),
+        _preliminaries(records.sittings),
+    ]
+    logged = job_tables(records.jobs) if records.jobs else []
+    total = pool([each.timing for each in counted or records.sittings])
+    twpm = {DICTATION: comparison.twpm, KEYBOARD: comparison.baseline}
+    data: dict[str, Any] = {
+        **total.row(),
+        "wer_estimated": estimated,
+        "twpm": twpm,
+        "words_per_hour": {mode: rate and 60 * rate for mode, rate in twpm.items()},
+        "gain_percent": comparison.gain,
+        "paired_test": comparison.test,
+        **foreseen,
+        **{table.name: table.rows for table in (*listed, *logged)},
+    }
+    tables = [*listed, *projection_tables, *logged]
+    data["notes"] = [note for table in tables for note in table.notes]
+    details = [segment_table(records.jobs)] if records.jobs else []
+    return Result(data, tables, _signature(records, questions), details)
+
+
+def _signature(records: Records, questions: Questions) -> str:
+    recognisers = sorted({job.signature for job in records.jobs if job.signature})
+    return sign(
+        recognition="".join(f"[{each}]" for each in recognisers) or None,
+        normaliser=",".join(sorted({normaliser_name(job.language) for job in records.jobs})) or None,
+        mean="subjects",
+        test="paired-t",
+        seconds_per_error=questions.seconds_per_error,
+        drafting_share=questions.drafting_share,
+        data=digest(records.sittings),
+    )
+
+
+def _subjects(records: Records, estimated: bool) -> Table:
+    shown = records.counted() or records.sittings
+    comparison = Comparison.of(shown)
+    typed = rates(comparison.keyboard)
+    rows = [
+        {
+            "subject": subject,
+            "mode": mode,
+            **timings[subject].row(),
+            "gain_percent": gain(timings[subject].twpm, typed.get(subject)) if mode == DICTATION else None,
+        }
+        for subject in dict.fromkeys(each.subject for each in shown)
+        for mode, timings in ((DICTATION, comparison.dictation), (KEYBOARD, comparison.keyboard))
+        if subject in timings
+    ]
+    notes = [_ESTIMATE] if estimated else []
+    notes += [
+        f"{each.text} ({each.subject}) has no new confirmed segment yet, so it counts in no rate."
+        for each in records.sittings
+        if not each.timing.twpm
+    ]
+    columns = {"subject": "Subject", "mode": "Mode", **TIMING_HEADINGS, "gain_percent": "Gain %"}
+    return Table("subjects", "By subject", columns, rows, notes)
+
+
+def _rate_row(sittings: Sequence[Sitting]) -> Row:
+    timings = by_subject(sittings)
+    twpm = mean_twpm(timings)
+    return {"subjects": len(timings), "twpm": twpm, "words_per_hour": twpm and 60 * twpm}
+
+
+_RATE_HEADINGS = {"mode": "Mode", "subjects": "Subjects", "twpm": "TWPM", "words_per_hour": "Words/h"}
+
+
+def _modes(comparison: Comparison) -> Table:
+    rows = []
+    for mode, timings in ((DICTATION, comparison.dictation), (KEYBOARD, comparison.keyboard)):
+        if (twpm := mean_twpm(timings)) is not None:
+            interval = mean_interval(list(rates(timings).values()))
+            rows.append(
+                {"mode": mode, "subjects": len(timings), "twpm": twpm, "words_per_hour": 60 * twpm}
+                | {"low": interval and interval.low, "high": interval and interval.high}
+            )
+    columns = _RATE_HEADINGS | {"low": "95% from", "high": "to"}
+    return Table("modes", "By mode", columns, rows, projections.verdict(comparison))
+
+
+def _texts(sittings: Sequence[Sitting]) -> Table:
+    groups: dict[tuple[str, str], list[Sitting]] = {}
+    for each in sittings:
+        if each.text:
+            groups.setdefault((each.text, each.mode), []).append(each)
+    rows = [{"text": text, "mode": mode, **_rate_row(groups[text, mode])} for text, mode in sorted(groups)]
+    return Table("texts", "By text", {"text": "Text"} | _RATE_HEADINGS, rows)
+
+
+def _preliminaries(sittings: Sequence[Sitting]) -> Table:
+    """Typing speed, practice, and the learning effect that the two dry runs show."""
+    roles = [role for role in conditions.ROLES if role != MAIN]
+    speeds = {role: rates(by_subject(each for each in sittings if each.role == role)) for role in roles}
+    rows = [
+        {
+            "subject": subject,
+            **{role.replace("-", "_"): speeds[role].get(subject) for role in roles},
+            "learning_percent": gain(speeds[LATE_DRY_RUN].get(subject), speeds[EARLY_DRY_RUN].get(subject)),
+        }
+        for subject in dict.fromkeys(each.subject for each in sittings if each.role != MAIN)
+    ]
+    headings = {role.replace("-", "_"): role.replace("-", " ").capitalize() for role in roles}
+    columns = {"subject": "Subject", **headings, "learning_percent": "Late over early %"}
+    return Table("preliminaries", "Words per minute outside the comparison", columns, rows)

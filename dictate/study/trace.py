@@ -1,0 +1,140 @@
+"""What a job's log says: its timing, and how its text was entered and corrected."""
+
+import dataclasses
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dictate.study.productivity import Timing
+from dictate.study.wer import Errors, word_errors
+from dictate.workbench.clock import IDLE, Activity, Clock, Times
+from dictate.workbench.events import RECOGNISED, Event, Kind
+
+_METHODS = {
+    Kind.TYPE: "keys",
+    Kind.ACCEPT: "keys",
+    Kind.PICK: "alternatives",
+    Kind.DICTATE: "said again",
+    Kind.COMMAND: "voice command",
+    Kind.REPLACE: "replace",
+    Kind.UNDO: "undo",
+}
+_NO_CHANGE = "no change"  # the translator looked or listened, and left the text
+_COUNTED = frozenset({Kind.OFFER, Kind.ACCEPT, Kind.DICTATE, Kind.CONFIRM, Kind.NOTE})
+_UNCLASSED = frozenset({Kind.OFFER, Kind.AUTO, Kind.SPEECH})  # the clock gives these no class
+
+
+@dataclass
+class Completion:
+    """An offer that was accepted, at once or a word at a time."""
+
+    seconds: float  # from the offer, or the last key after it, to the first acceptance
+    text: str = ""
+    whole: bool = False
+
+
+@dataclass
+class Correction:
+    method: str = _NO_CHANGE
+    seconds: float = 0.0
+
+
+@dataclass
+class Trace:
+    clock: Clock = field(default_factory=Clock)
+    offers: int = 0
+    completions: list[Completion] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+    notes: list[Event] = field(default_factory=list)
+    heard: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by segment
+    drafts: dict[int, Event] = field(default_factory=dict)  # each segment's first confirmation
+    finals: dict[int, Event] = field(default_factory=dict)  # and its last
+
+    def characters(self) -> Counter[str]:
+        """How many characters of the confirmed translation have each `Origin`."""
+        kept = (event.origins for event in self.finals.values() if self.clock.segments[event.segment].words)
+        return Counter("".join(kept))
+
+    def timing(self, language: str) -> Timing:
+        """Of the new segments. The WER is the edit rate from recognised to first confirmed text."""
+        errors = Errors()
+        for segment, bursts in self.heard.items():
+            if segment in self.drafts and not self.clock.segments[segment].prefill:
+                errors += word_errors(recognised_part(self.drafts[segment]), " ".join(bursts), language)
+        timing = timing_from(self.clock.total())
+        return dataclasses.replace(timing, wer=errors.rate, spoken_words=errors.words or None)
+
+
+def recognised_part(confirmation: Event) -> str:
+    """The confirmed text that was dictated or put in the place of dictated text."""
+    characters = zip(confirmation.text, confirmation.origins, strict=False)
+    return "".join(character if origin in RECOGNISED else " " for character, origin in characters)
+
+
+def timing_from(times: Times) -> Timing:
+    drafting = (Activity.DICTATION, Activity.CORRECTION, Activity.TYPING)
+    return Timing(times.words, *(times.seconds[activity] for activity in drafting))
+
+
+def timing_of(events: Sequence[Event], language: str) -> Timing:
+    return read_trace(events).timing(language)
+
+
+def read_trace(events: Sequence[Event]) -> Trace:
+    reader = _Reader()
+    clock, correcting = reader.trace.clock, Activity.CORRECTION
+    last_time = events[0].time if events else 0.0
+    for event in events:
+        seconds = clock.add(event)
+        if event.kind in _COUNTED:
+            reader.count(event, event.time - last_time)
+        if event.kind not in _UNCLASSED:
+            if clock.activity is correcting:
+                reader.correct(event, seconds)
+            else:
+                reader.correction = None
+        last_time = event.time
+    return reader.trace
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.trace = Trace()
+        self.correction: Correction | None = None  # the one under way
+        self._offer = ""
+        self._completion: Completion | None = None
+
+    def count(self, event: Event, gap: float) -> None:
+        trace = self.trace
+        match event.kind:
+            case "offer":
+                trace.offers += 1
+                self._offer, self._completion = event.text, None
+            case "accept":
+                self._accept(event, gap)
+            case "dictate" if not event.fix and event.segment not in trace.drafts:
+                trace.heard[event.segment].append(event.text)
+            case "confirm":
+                trace.drafts.setdefault(event.segment, event)
+                trace.finals[event.segment] = event
+            case "note":
+                trace.notes.append(event)
+
+    def _accept(self, event: Event, gap: float) -> None:
+        if self._completion is None or self._completion.whole:
+            self._completion = Completion(min(gap, IDLE))
+            self.trace.completions.append(self._completion)
+        self._completion.text += event.text
+        self._completion.whole = (
+            event.detail == "whole" or self._completion.text.strip() == self._offer.strip()
+        )
+
+    def correct(self, event: Event, seconds: float) -> None:
+        """A correction is the steps towards an edit and the edit itself. Only keys take several events."""
+        method = _METHODS.get(event.kind)
+        typing_on = method == "keys" and self.correction is not None and self.correction.method == method
+        if self.correction is None or (self.correction.method != _NO_CHANGE and not typing_on):
+            self.correction = Correction()
+            self.trace.corrections.append(self.correction)
+        self.correction.seconds += seconds
+        self.correction.method = method or _NO_CHANGE
