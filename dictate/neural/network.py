@@ -26,7 +26,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores()
         options.log_severity_level = 4
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # shapes differ at every call
+        options.enable_mem_pattern = False  # shapes differ at every call
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums saturate on AVX2
         self.config = model.config

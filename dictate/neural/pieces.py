@@ -1,7 +1,6 @@
 """A translation model's tokeniser."""
 
 import json
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,6 +9,7 @@ from tokenizers import Tokenizer
 
 from dictate.neural.store import Model
 
+LOST = "\ufffd"  # written for a letter that the model has no token for
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "\u00a0": " ", "\u202f": " "})
 
 
@@ -41,26 +41,19 @@ class Pieces:
         for piece, token in self._numbers.items():
             if not (piece.startswith("<") and piece.endswith(">")):
                 self.texts[token] = piece.replace("▁", " ")
-        self._letters = set("".join(self.texts))
+        self.texts[self.unknown] = LOST
         self.word = lru_cache(20_000)(self._word)
-
-    def plain(self, text: str) -> str:
-        """As the model would write it: T5 has no curly quotes, and no À."""
-        return "".join(
-            letter if letter in self._letters else unicodedata.normalize("NFD", letter)[0]
-            for letter in text.translate(_PLAIN)
-        )
 
     def source(self, text: str, label: str = "") -> list[int]:
         """`label` is a multilingual Marian model's choice of target, such as >>fra<<."""
-        pieces = [label] * bool(label) + self._split_source(self.plain(text))
+        pieces = [label] * bool(label) + self._split_source(text.translate(_PLAIN))
         return [self._numbers.get(piece, self.unknown) for piece in pieces] + [self.end]
 
     def labels(self) -> list[str]:
         return [piece for piece in self._numbers if piece.startswith(">>") and piece.endswith("<<")]
 
     def _word(self, text: str) -> tuple[int, ...]:
-        return tuple(self._numbers.get(piece, self.unknown) for piece in self._split_target(self.plain(text)))
+        return tuple(self._numbers.get(piece, self.unknown) for piece in self._split_target(text.translate(_PLAIN)))
 
     def text(self, tokens: Sequence[int]) -> str:
         return " ".join("".join(self.texts[token] for token in tokens).split())

@@ -1,0 +1,155 @@
+"""Local machine translation: n-best lists from CTranslate2, and word-by-word predictions."""
+
+import atexit
+import re
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import ctranslate2
+import langcodes
+import numpy as np
+
+from dictate.errors import ModelError
+from dictate.evidence.hints import Translation
+from dictate.evidence.lexicon import load_lexicon
+from dictate.language import profile
+from dictate.language.sentences import split_sentences
+from dictate.neural.network import Memory, Network, cores
+from dictate.neural.pieces import LOST, Pieces
+from dictate.neural.reader import Reader
+from dictate.neural.store import Model, Notify, fetch
+from dictate.neural.tree import Tree
+
+_T5_PAIRS = {("en", "fr"), ("en", "de"), ("en", "ro")}
+_MOST_WORDS = 70  # translated in one piece; the models were trained on sentences
+_MOST_TOKENS = 250
+_LOST_LETTERS = "ÀÇÊÈÎÏËÂÔÄÖÜŒÑÍÓÚÁ"
+_KEPT = 4  # encoded sources, of about 3 MB each
+
+
+def default_model(source_language: str, target_language: str) -> str:
+    source, target = profile.load(source_language).base, profile.load(target_language).base
+    return "google-t5/t5-base" if (source, target) in _T5_PAIRS else f"Helsinki-NLP/opus-mt-{source}-{target}"
+
+
+def load_translator(
+    name: str | None, source_language: str, target_language: str, notify: Notify | None = None
+) -> "Translator":
+    model = fetch(name or default_model(source_language, target_language), notify)
+    if model.config["model_type"] == "whisper":
+        raise ModelError(f"{model.name} is a speech model. Give --mt a T5 or Marian model.")
+    return Translator(model, source_language, target_language)
+
+
+class Translator:
+    def __init__(self, model: Model, source_language: str, target_language: str) -> None:
+        source, target = profile.load(source_language), profile.load(target_language)
+        self.pieces = Pieces(model)
+        self.name = f"{model.folder.name} {source.base} {target.base}"
+        self.give_way: Callable[[], bool] = lambda: False  # called between steps; may block; True abandons
+        self._source, self._target = source_language, target_language
+        self._task = f"translate {source.name} to {target.name}: " * (model.config["model_type"] == "t5")
+        labels = (f">>{target.base}<<", f">>{langcodes.get(target.base).to_alpha3()}<<")
+        self._label = next((label for label in labels if label in self.pieces.labels()), "")
+        self._network = Network(model)
+        self._ct2: Any = ctranslate2.Translator(str(model.folder / "ct2"), compute_type="int8", intra_threads=cores())
+        self._encoded: dict[str, Memory] = {}
+        self._lock = threading.Lock()
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        """CTranslate2's threads call Python, so they must end before Python does, or the process aborts."""
+        atexit.unregister(self.close)
+        self._ct2 = None
+
+    def best(self, sources: Iterable[str]) -> Iterator[str]:
+        for source in sources:
+            yield "".join(translation.text for translation in self.translate(source, 1))
+
+    def translate(self, source: str, size: int) -> tuple[Translation, ...]:
+        """Up to `size` translations, best first, whose weights add up to one."""
+        parts = list(self._parts(source))
+        bests = self._continue([(part, []) for part in parts])
+        forks = [self._forks(part, best, size - 1) for part, best in zip(parts, bests, strict=True)]
+        others = iter(self._continue([(part, fork) for part, own in zip(parts, forks, strict=True) for _, fork in own]))
+        lists = [
+            [(self.text(best, source), 1.0), *((self.text(next(others), source), odds**0.5) for odds, _ in own)]
+            for best, own in zip(bests, forks, strict=True)
+        ]
+        weights: dict[str, float] = {}
+        for rank in range(max(map(len, lists), default=0)):
+            chosen = [options[rank if rank < len(options) else 0] for options in lists]
+            text = " ".join(text for text, _ in chosen).strip()
+            weights.setdefault(text, sum(weight for _, weight in chosen))
+        total = sum(weights.values())
+        return tuple(Translation(text, weight / total) for text, weight in weights.items() if text)
+
+    def reader(self, source: str, options: Any = None) -> Reader:
+        """Scores any target text, and predicts its next token, given this source."""
+        with self._lock:
+            memory = self._encoded.pop(source, None)
+        memory = memory or self._network.encode(self._network.embed(self._tokens(source)))
+        with self._lock:
+            self._encoded = dict([*self._encoded.items(), (source, memory)][-_KEPT:])
+        tree = Tree(self._network, memory, options)
+        return Reader(tree, tree.start([self.pieces.start]), self.pieces.word, self.pieces.end)
+
+    def _tokens(self, source: str) -> list[int]:
+        tokens = self.pieces.source(self._task + source, self._label)
+        return tokens[:-1][:_MOST_TOKENS] + tokens[-1:]
+
+    def _parts(self, source: str) -> Iterator[str]:
+        """T5 often drops the second sentence of its input, so each goes in alone."""
+        for start, end in split_sentences(source, self._source):
+            words = source[start:end].split()
+            for first in range(0, len(words), _MOST_WORDS):
+                yield " ".join(words[first : first + _MOST_WORDS])
+
+    def _forks(self, sentence: str, best: list[int], count: int) -> list[tuple[float, list[int]]]:
+        """The likeliest ways to leave the best translation, each with its odds against staying on it.
+
+        Continuing these spreads a list over the whole sentence, where a beam varies one spot, and unlike
+        sampling it gives the same list every time.
+        """
+        if not count:
+            return []
+        self.give_way()
+        reader = self.reader(sentence)
+        nodes = reader.root.path(best)[:-1]
+        reader.tree.evaluate(nodes)
+        forks, width = [], min(count + 1, 20)
+        for at, node in enumerate(nodes):
+            assert node.log_probs is not None
+            odds = node.log_probs - node.log_probs[best[at]]
+            forks += [
+                (min(float(np.exp(odds[token])), 1.0), [*best[:at], int(token)])
+                for token in np.argpartition(odds, -width)[-width:]
+                if token != best[at] and any(map(str.isalpha, self.pieces.texts[token]))
+            ]
+        return sorted(forks, reverse=True)[:count]
+
+    def _continue(self, starts: Sequence[tuple[str, Sequence[int]]]) -> list[list[int]]:
+        """Finish the translation of each sentence from the tokens given with it."""
+        sources = [list(map(str, self._tokens(sentence))) for sentence, _ in starts]
+        self.give_way()
+        results = self._ct2.translate_batch(
+            sources,
+            [list(map(str, prefix)) for _, prefix in starts],
+            beam_size=1,
+            max_batch_size=16,
+            max_decoding_length=2 * max(map(len, sources), default=0) + 10,
+            callback=lambda _: self.give_way(),
+        )
+        return [list(map(int, result.hypotheses[0])) for result in results]
+
+    def text(self, tokens: Sequence[int], source: str) -> str:
+        """T5 has no token for letters such as À and ï. They come back from the source, or from the lexicon."""
+
+        def restored(word: re.Match[str]) -> str:
+            copied = re.search(rf"\b{word[0].replace(LOST, '[^ -~]+')}\b", source)
+            guesses = [word[0].replace(LOST, letter) for letter in _LOST_LETTERS]
+            guesses = [guess if word[0][0] == LOST else guess.lower() for guess in guesses]
+            return copied[0] if copied else max(guesses, key=load_lexicon(self._target).log_frequency)
+
+        return re.sub(rf"\w*{LOST}[\w{LOST}]*", restored, self.pieces.text(tokens))
