@@ -29,6 +29,7 @@ class Condition:
     mode: str
     source_language: str = ""
     target_language: str = ""
+    memory: str = ""  # the name of the memory that the plan was checked against
 
     @property
     def file_name(self) -> str:

@@ -11,6 +11,7 @@ from dictate.study import conditions
 from dictate.study.output import Row, Table
 from dictate.study.productivity import TIMING_HEADINGS, Timing, pool
 from dictate.study.sheets import Sitting
+from dictate.study.signature import digest
 from dictate.study.trace import Trace, read_trace, timing_from
 from dictate.workbench.clock import Activity
 from dictate.workbench.events import Origin
@@ -37,19 +38,19 @@ class Job:
 def read_job(path: Path, subject: str | None = None) -> Job:
     """From the job's path or its document's. In a planned study, the plan names the subject and mode."""
     file = JobFile(path)
-    info, trace = file.info, read_trace(file.events())
+    info, segments, trace = file.info, file.segments(), read_trace(file.events())
     planned = conditions.find(file.path.with_suffix(""))
     dictated = any(progress.dictated for progress in trace.clock.segments.values())
     sitting = Sitting(
-        subject=planned.subject if planned else subject or info.subject or DEFAULT_SUBJECT,
+        subject=planned.subject if planned else subject or DEFAULT_SUBJECT,
         mode=planned.mode if planned else conditions.DICTATION if dictated else conditions.KEYBOARD,
         timing=trace.timing(info.target_language),
         text=planned.text if planned else info.document,
         role=planned.role if planned else conditions.MAIN,
         estimated=dictated,
-        fingerprint=info.digest and f"text-{info.digest[:8]}",
+        fingerprint=f"text-{digest([segment.source for segment in segments], 8)}",
     )
-    numbers = {segment.id: number for number, segment in enumerate(file.segments(), 1)}
+    numbers = {segment.id: number for number, segment in enumerate(segments, 1)}
     return Job(sitting, trace, info.target_language, info.signature, numbers)
 
 

@@ -113,6 +113,8 @@ def verdict(comparison: Comparison) -> list[str]:
     if comparison.gain is None:
         return ["A gain needs work in both modes."] if comparison.dictation or comparison.keyboard else []
     notes = [f"Gain over the keyboard: {comparison.gain:+.2f}%."]
+    if unpaired := sorted(comparison.dictation.keys() ^ comparison.keyboard.keys()):
+        notes.append(f"In one mode only, so in its mean but in no test: {', '.join(unpaired)}.")
     if (test := comparison.test) is None:
         return [*notes, "A paired test needs at least two subjects who worked in both modes."]
     interval = f"95% from {test.interval.low:+.2f} to {test.interval.high:+.2f}"

@@ -15,9 +15,8 @@ from dictate.study.output import Result, Row, Table
 from dictate.study.productivity import TIMING_HEADINGS, gain, pool
 from dictate.study.projections import Questions
 from dictate.study.sheets import Sitting
-from dictate.study.signature import digest, sign
+from dictate.study.signature import digest, normaliser_name, sign
 from dictate.study.stats import mean_interval
-from dictate.study.wer import normaliser_name
 from dictate.workbench.jobfile import SUFFIX, job_path
 
 _ESTIMATE = "WER is an estimate: the edits between recognised and confirmed text, changes of mind included."
@@ -132,6 +131,10 @@ def _subjects(records: Records, estimated: bool) -> Table:
         for each in records.sittings
         if not each.timing.twpm
     ]
+    if unfixed := [
+        name for name, timing in comparison.dictation.items() if timing.wer and not timing.correction_s
+    ]:
+        notes.append(f"Errors but no correction time, which is taken as zero: {', '.join(unfixed)}.")
     columns = {"subject": "Subject", "mode": "Mode", **TIMING_HEADINGS, "gain_percent": "Gain %"}
     return Table("subjects", "By subject", columns, rows, notes)
 

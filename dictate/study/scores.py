@@ -11,9 +11,9 @@ from pathlib import Path
 from dictate.errors import InputError
 from dictate.study.distance import PAPER_WEIGHTS, Weights, distance
 from dictate.study.output import Result, Table
-from dictate.study.signature import digest, sign
+from dictate.study.signature import digest, normaliser_name, sign
 from dictate.study.stats import Interval
-from dictate.study.wer import Errors, normaliser_name, word_errors
+from dictate.study.wer import Errors, word_errors
 from dictate.textfile import read_lines
 
 # One sequence per reference translation, each as long as the hypotheses. None marks a missing segment.

@@ -13,6 +13,11 @@ def sign(**parts: object) -> str:
     return "|".join(f"{key}:{value}" for key, value in parts.items() if value is not None)
 
 
+def normaliser_name(language: str) -> str:
+    """The language decides how numbers are spelt. With none, digits stay digits."""
+    return f"words-{language or 'neutral'}"
+
+
 def digest(value: object, length: int = 12) -> str:
     """A fingerprint of anything that can be written as JSON."""
     return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:length]

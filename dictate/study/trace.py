@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dictate.study.productivity import Timing
-from dictate.study.wer import Errors, word_errors
 from dictate.workbench.clock import IDLE, Activity, Clock, Times
 from dictate.workbench.events import RECOGNISED, Event, Kind
 
@@ -57,6 +56,8 @@ class Trace:
 
     def timing(self, language: str) -> Timing:
         """Of the new segments. The WER is the edit rate from recognised to first confirmed text."""
+        from dictate.study.wer import Errors, word_errors  # slow to import, and timing sheets do without
+
         errors = Errors()
         for segment, bursts in self.heard.items():
             if segment in self.drafts and not self.clock.segments[segment].prefill:

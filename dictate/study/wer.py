@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from dictate.language import profile
 from dictate.language.normalise import normalise
 
 _WORD_OR_MARK = regex.compile(r"\w+(?:['-](?=\w))?|\S")
@@ -67,11 +66,6 @@ def words_of(text: str, language: str, strict: bool = False) -> list[str]:
     if strict:
         return _WORD_OR_MARK.findall(unicodedata.normalize("NFKC", text).translate(_ONE_STYLE))
     return normalise(text, language)
-
-
-def normaliser_name(language: str) -> str:
-    """For signatures. The language decides how numbers are spelt."""
-    return f"words-{profile.load(language).code or 'neutral'}"
 
 
 def word_errors(reference: str, hypothesis: str, language: str, strict: bool = False) -> Errors:
