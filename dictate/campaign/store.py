@@ -1,0 +1,116 @@
+"""The campaign's SQLite file."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dictate.campaign.rules import Rules
+from dictate.errors import InputError, StorageError
+
+VERSION = 1
+APPLICATION = 0x44434D50  # "DCMP", which tells a campaign from any other SQLite file
+HOST, PORT = "127.0.0.1", 8750
+_LOCK_WAIT_S = 120  # longer than the import of a large corpus
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+class Campaign:
+    """One connection, for one thread. Changes go inside `writing()`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        uri = f"{path.resolve().as_uri()}?mode=rw"
+        self.database = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_S, isolation_level=None)
+        self.database.row_factory = sqlite3.Row
+
+    def close(self) -> None:
+        self.database.close()
+
+    def run(self, query: str, *values: object) -> sqlite3.Cursor:
+        return self.database.execute(query, values)
+
+    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        return self.run(query, *values).fetchall()
+
+    def row(self, query: str, *values: object) -> sqlite3.Row | None:
+        return next(iter(self.rows(query, *values)), None)
+
+    def value(self, query: str, *values: object) -> Any:
+        found = self.row(query, *values)
+        return found[0] if found else None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, and on the disk by the time the block ends."""
+        self.run("PRAGMA synchronous = FULL")
+        self.run("BEGIN IMMEDIATE")
+        with self.database:
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Several queries see the same moment."""
+        self.run("BEGIN")
+        with self.database:
+            yield
+
+    @property
+    def rules(self) -> Rules:
+        return msgspec.json.decode(self.value("SELECT rules FROM campaign"), type=Rules)
+
+    @property
+    def lines(self) -> int:
+        return int(self.value("SELECT ifnull(max(line), 0) FROM segments"))
+
+    def versions(self) -> list[sqlite3.Row]:
+        return self.rows("SELECT * FROM versions ORDER BY role != 'reference', id")
+
+    def outputs(self) -> list[sqlite3.Row]:
+        return [version for version in self.versions() if version["role"] != "reference"]
+
+    def outdate_scores(self) -> None:
+        self.run("UPDATE campaign SET revision = revision + 1")
+
+
+def storage_error(path: Path, error: sqlite3.Error) -> StorageError:
+    return StorageError(f"{path.name} cannot be used as a campaign ({error}). Check the file and the disk.")
+
+
+@contextmanager
+def open_campaign(path: Path, *, create: bool = False) -> Iterator[Campaign]:
+    if not path.exists():
+        if not create:
+            raise InputError(f"There is no campaign {path}. Start one with 'dictate campaign import'.")
+        path.touch(mode=0o600)  # it holds the links, and clients' texts
+    try:
+        with closing(Campaign(path)) as campaign:
+            if create and not campaign.value("SELECT count(*) FROM sqlite_master"):
+                _create(campaign)
+            if campaign.value("PRAGMA application_id") != APPLICATION:
+                raise StorageError(f"{path} is not a campaign. Name another file with --campaign.")
+            if campaign.value("PRAGMA user_version") > VERSION:
+                raise StorageError(f"{path} was written by a newer dictate. Upgrade to open it.")
+            yield campaign
+    except sqlite3.Error as error:
+        raise storage_error(path, error) from None
+
+
+def _create(campaign: Campaign) -> None:
+    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    campaign.database.executescript(f"""
+        PRAGMA journal_mode = WAL;
+        BEGIN;
+        {schema}
+        INSERT INTO campaign (id, token, address) VALUES (0, '{new_token()}', 'http://{HOST}:{PORT}');
+        PRAGMA application_id = {APPLICATION};
+        PRAGMA user_version = {VERSION};
+        COMMIT;
+    """)

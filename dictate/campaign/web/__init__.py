@@ -1,0 +1,1 @@
+"""The pages, on Flask. Only this package needs the `campaign` extra."""

@@ -1,0 +1,235 @@
+"""The organiser's pages."""
+
+import dataclasses
+import io
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from flask import abort, g, render_template, request, send_file
+from werkzeug import Response
+
+from dictate.campaign import (
+    aids,
+    browsing,
+    corpus,
+    exporting,
+    importing,
+    organising,
+    people,
+    rescoring,
+    results,
+)
+from dictate.campaign.importing import Named
+from dictate.campaign.rules import Kind, Rules
+from dictate.campaign.store import Campaign
+from dictate.campaign.web.links import NUMBER, behind_link, go
+from dictate.errors import DictateError, InputError
+
+pages = behind_link("organiser")
+
+
+@pages.before_request
+def admit() -> None:
+    if not secrets.compare_digest(g.token.encode(), g.campaign.value("SELECT token FROM campaign").encode()):
+        abort(404)
+
+
+def _number(name: str) -> int | None:
+    value = request.values.get(name, type=int)
+    return None if value is None else min(max(value, 0), 10**12)
+
+
+@pages.get("/")
+def overview() -> str:
+    judges = people.judges(g.campaign)
+    return render_template(
+        "overview.html",
+        progress=results.progress(g.campaign),
+        workers={row["id"]: row for row in results.workers(g.campaign).rows},
+        judges=[(judge, people.judge_link(g.campaign, judge)) for judge in judges],
+    )
+
+
+@pages.post("/judges")
+def invite() -> Response:
+    kinds = [kind for kind in Kind if kind in request.form.getlist("kinds")]
+    people.invite(g.campaign, request.form["names"].split(","), kinds)
+    return go(".overview")
+
+
+@pages.post(f"/judges/<{NUMBER}:judge>/<any(revoke, renew):action>")
+def change_link(judge: int, action: str) -> Response:
+    (people.revoke if action == "revoke" else people.renew)(g.campaign, judge)
+    return go(".overview")
+
+
+@pages.get(f"/judges/<{NUMBER}:judge>/<any({', '.join(Kind)}):kind>")
+def answers(judge: int, kind: str) -> str:
+    name = g.campaign.value("SELECT name FROM judges WHERE id = ?", judge) or abort(404)
+    sentences = browsing.answered_by(g.campaign, judge, Kind(kind), _number("before"))
+    more = len(sentences) == browsing.ROWS_PER_PAGE
+    return render_template(
+        "answers.html", judge=judge, name=name, kind=Kind(kind), sentences=sentences, more=more
+    )
+
+
+@pages.get("/import")
+def imports() -> str:
+    busy, failure = g.background.is_running("import"), g.background.take_failure("import")
+    return render_template("import.html", busy=busy, failure=failure, aids=aids.sizes(g.campaign))
+
+
+def _uploads(field: str, folder: Path) -> Iterator[Named]:
+    """Each file under its own name, which tells its format, in a folder of its own."""
+    for upload in request.files.getlist(field):
+        if name := Path(upload.filename or "").name.lstrip("."):
+            path = Path(tempfile.mkdtemp(dir=folder), name)
+            upload.save(path)
+            yield Named.of(path, request.form.get(f"{field}_name", ""))
+
+
+@pages.post("/import")
+def add_texts() -> Response:
+    model = request.form.get("model", "").strip()
+    languages = {side: request.form.get(side, "").strip() for side in ("source_language", "target_language")}
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {field: list(_uploads(field, Path(scratch))) for field in request.files}
+        paths = {field: [file.path for file in files[field]] for field in files}
+        wanted = importing.Request(
+            source=next(iter(paths.get("source", ())), None),
+            references=files.get("references", ()),
+            outputs=files.get("outputs", ()),
+            humans=files.get("humans", ()),
+            jobs=files.get("jobs", ()),
+            memories=paths.get("memories", ()),
+            glossaries=paths.get("glossaries", ()),
+            source_language=languages["source_language"],
+            target_language=languages["target_language"],
+        )
+        try:
+            if any(files.values()) or not model:
+                importing.run(g.campaign, wanted)
+        except DictateError as error:
+            message = str(error)
+            for folder in Path(scratch).iterdir():
+                message = message.replace(f"{folder}{os.sep}", "")
+            raise InputError(message) from None
+    options = f"--mt={model}", f"--from={wanted.source_language}", f"--to={wanted.target_language}"
+    if model and not g.background.start("import", *options):
+        raise InputError("Another model is still translating. Start this one when it has finished.")
+    return go(".imports")
+
+
+@pages.post("/import/remove")
+def remove() -> Response:
+    corpus.remove(g.campaign, request.form["name"])
+    return go(".imports")
+
+
+@pages.get("/status/<command>")
+def status(command: str) -> dict[str, bool]:
+    return {"running": g.background.is_running(command)}
+
+
+@pages.get("/corpus")
+def browse() -> str:
+    shown, hidden = browsing.columns(g.campaign)
+    first = max(1, min(_number("line") or 1, g.campaign.lines))
+    lines = browsing.lines_from(g.campaign, first)
+    return render_template(
+        "corpus.html", shown=shown, hidden=hidden, first=first, lines=lines, step=browsing.ROWS_PER_PAGE
+    )
+
+
+@pages.post("/corpus")
+def arrange() -> Response:
+    action, _, column = request.form["change"].partition(" ")
+    browsing.arrange(g.campaign, column, action)
+    return go(".browse", line=_number("line"))
+
+
+@pages.get(f"/audio/<{NUMBER}:clip>")
+def audio(clip: int) -> Response:
+    data = g.campaign.value("SELECT audio FROM clips WHERE id = ?", clip) or abort(404)
+    return send_file(io.BytesIO(data), "audio/ogg")
+
+
+@pages.get("/results", endpoint="results")
+def show_results() -> str:
+    failure = g.background.take_failure("score")
+    busy = rescoring.is_stale(g.campaign) and not failure
+    if busy:
+        g.background.start("score")
+    return render_template(
+        "results.html",
+        result=results.results(g.campaign),
+        passages=results.timed_passages(g.campaign),
+        references=g.campaign.value("SELECT count(*) FROM tasks WHERE reference = 1"),
+        busy=busy,
+        failure=failure,
+    )
+
+
+@pages.get(f"/sentences/<any({', '.join(browsing.MEASURES)}):measure>")
+def sentences(measure: str) -> str:
+    version, skip, best = _number("version"), _number("skip") or 0, bool(_number("best"))
+    query = "SELECT ifnull(sum(n), 0) FROM sums WHERE measure = ?1 AND (version = ?2 OR ?2 IS NULL)"
+    return render_template(
+        "sentences.html",
+        measure=measure,
+        heading=browsing.MEASURES[measure][0],
+        version=version,
+        system=g.campaign.value("SELECT name FROM versions WHERE id = ?", version),
+        sentences=browsing.behind(g.campaign, measure, version, not best, skip),
+        total=g.campaign.value(query, measure, version),
+        best=best,
+        skip=skip,
+        step=browsing.ROWS_PER_PAGE,
+    )
+
+
+@pages.post("/references")
+def choose_references() -> Response:
+    organising.use_as_references(g.campaign, request.form["use"] == "yes", _number("task"))
+    return go(".results")
+
+
+@pages.get("/settings")
+def settings() -> str:
+    return render_template("settings.html")
+
+
+@pages.post("/settings")
+def change_rules() -> Response:
+    unticked = {field.name: False for field in dataclasses.fields(Rules) if field.type is bool}
+    changes = {**unticked, **request.form.to_dict()}
+    with g.campaign.writing():
+        organising.set_rules(g.campaign, changes)
+    return go(".settings", saved=1)
+
+
+@pages.post("/renew")
+def renew() -> Response:
+    return go(".settings", token=people.renew_organiser(g.campaign), renewed=1)
+
+
+@pages.get("/export")
+def exports() -> str:
+    return render_template("export.html", titles=exporting.titles(g.campaign), formats=exporting.FORMATS)
+
+
+@pages.get(f"/export/<name>.<any({', '.join(exporting.FORMATS)}):form>")
+def download(name: str, form: str) -> Response:
+    if name not in exporting.titles(g.campaign):
+        abort(404)
+
+    def pieces(path: Path) -> Iterator[bytes]:
+        with closing(Campaign(path)) as campaign:  # the request's own connection closes before this runs
+            yield from exporting.export(campaign, name, form)
+
+    headers = {"Content-Disposition": f"attachment; filename={name}.{form}"}
+    return Response(pieces(g.campaign.path), mimetype=exporting.FORMATS[form], headers=headers)
