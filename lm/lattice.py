@@ -39,7 +39,9 @@ class Lattice:
         best, top = max(hypotheses, key=lambda hypothesis: hypothesis[1])
         spine = [Arc(n, n + 1, (word,)) for n, word in enumerate(best)] or [Arc(0, 1, ())]
         lead = Arc(len(spine), len(spine) + 1, (), top)
-        return cls([*spine, *(Arc(*key, score) for key, score in detours(best, top, hypotheses).items()), lead])
+        return cls(
+            [*spine, *(Arc(*key, score) for key, score in detours(best, top, hypotheses).items()), lead]
+        )
 
     def rescored(
         self, model: LanguageModel, weight: float = 1.0, state: State | None = None, *, finished: bool = True
@@ -108,7 +110,9 @@ class Lattice:
             for word in arc.words:
                 above, row = row, [(row[0][0] + 1, (*row[0][1], word))]
                 for n, wanted in enumerate(reference):
-                    errors, words = min((above[n][0] + (word != wanted), above[n][1]), (above[n + 1][0] + 1, above[n + 1][1]))
+                    errors, words = min(
+                        (above[n][0] + (word != wanted), above[n][1]), (above[n + 1][0] + 1, above[n + 1][1])
+                    )
                     row.append(min((errors, (*words, word)), (row[n][0] + 1, row[n][1])))
             rows[arc.end] = [min(pair) for pair in zip(row, rows.get(arc.end, row), strict=True)]
         return rows[self.last][-1]
@@ -125,7 +129,8 @@ def rescore_nbest(
     """The same paths with the model's weighted scores added, best first."""
     end = (END,) if finished else ()
     rescored = (
-        path._replace(score=path.score + weight * score_words(model, path.words + end, state)[0]) for path in paths
+        path._replace(score=path.score + weight * score_words(model, path.words + end, state)[0])
+        for path in paths
     )
     return sorted(rescored, key=lambda path: -path.score)
 

@@ -18,7 +18,9 @@ class LanguageModel(Protocol):
     def __contains__(self, word: str) -> bool: ...
 
 
-def score_words(model: LanguageModel, words: Iterable[str], state: State | None = None) -> tuple[float, State]:
+def score_words(
+    model: LanguageModel, words: Iterable[str], state: State | None = None
+) -> tuple[float, State]:
     """The log probability of words in a row, from `state` or else from the beginning of a sentence."""
     total, state = 0.0, model.start() if state is None else state
     for word in words:

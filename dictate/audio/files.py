@@ -24,7 +24,9 @@ def read_audio(path: Path) -> Samples:
             return _decode(file)
     except (OSError, av.FFmpegError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read the recording {path} ({cause}). Give WAV, FLAC, MP3, M4A or Ogg.") from None
+        raise InputError(
+            f"Cannot read the recording {path} ({cause}). Give WAV, FLAC, MP3, M4A or Ogg."
+        ) from None
 
 
 def decode(data: bytes) -> Samples:

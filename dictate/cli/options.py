@@ -23,12 +23,15 @@ def add_recognition(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mt", metavar="NAME_OR_DIR", help="T5 or Marian translation model")
     parser.add_argument("--nbest", metavar="FILE", help="Moses n-best list to use in place of the MT")
     parser.add_argument("--lm", metavar="FILE", help="domain language model, as ARPA or KenLM binary")
+    parser.add_argument("--domain", metavar="FILE", help="domain text, for the variants that pool it")
     parser.add_argument("--variant", metavar="NAME", help="how the source is used; 'none' ignores it")
 
 
 def setup_from(args: argparse.Namespace, source_language: str, target_language: str) -> Setup:
     """The `[recognition]` settings, overridden by the options of `add_recognition`."""
-    chosen = {name: getattr(args, name) for name in ("engine", "model", "mt", "nbest", "lm", "variant")}
+    chosen = {
+        name: getattr(args, name) for name in ("engine", "model", "mt", "nbest", "lm", "domain", "variant")
+    }
     return settings.table(
         "recognition", Setup, source_language=source_language, target_language=target_language, **chosen
     )

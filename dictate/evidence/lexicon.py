@@ -45,7 +45,10 @@ class Lexicon:
             self._by_sound[sound] = (*self._by_sound.get(sound, ()), word)
 
     def _sounds(self) -> list[str]:
-        path = paths.models_folder() / f"sounds-{self._base}-{len(self._words)}-{fingerprint(self._language)}.json"
+        path = (
+            paths.models_folder()
+            / f"sounds-{self._base}-{len(self._words)}-{fingerprint(self._language)}.json"
+        )
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             with safefile.replacing(path) as file:
@@ -85,7 +88,11 @@ class Lexicon:
             word
             for length in range(len(sound) - 1, len(sound) + 2)
             for other, distance, _ in process.extract(
-                sound, self._by_length.get(length, ()), scorer=Levenshtein.distance, score_cutoff=1, limit=None
+                sound,
+                self._by_length.get(length, ()),
+                scorer=Levenshtein.distance,
+                score_cutoff=1,
+                limit=None,
             )
             if distance
             for word in self._by_sound[other]

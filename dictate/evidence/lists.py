@@ -108,6 +108,8 @@ class Lists:
         if not self._closed:  # or it was cut short
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._file)) as db, db:
                 db.execute("CREATE TABLE IF NOT EXISTS lists (key BLOB UNIQUE, list BLOB)")
-                row = db.execute("REPLACE INTO lists VALUES (?, ?)", (key, msgspec.json.encode(found))).lastrowid
+                row = db.execute(
+                    "REPLACE INTO lists VALUES (?, ?)", (key, msgspec.json.encode(found))
+                ).lastrowid
                 db.execute("DELETE FROM lists WHERE rowid <= ? - ?", (row, _STORED))
         return found

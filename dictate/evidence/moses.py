@@ -51,4 +51,6 @@ def _weighted(scores: dict[str, float]) -> tuple[Translation, ...]:
     top, spread = max(scores.values()), max(scores.values()) - min(scores.values())
     weights = {text: math.exp(3 * (score - top) / (spread or 1)) for text, score in scores.items()}
     total = sum(weights.values())
-    return tuple(Translation(text, weights[text] / total) for text in sorted(weights, key=lambda t: -weights[t]))
+    return tuple(
+        Translation(text, weights[text] / total) for text in sorted(weights, key=lambda t: -weights[t])
+    )

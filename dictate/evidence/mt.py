@@ -53,7 +53,9 @@ class Translator:
         labels = (f">>{target.base}<<", f">>{langcodes.get(target.base).to_alpha3()}<<")
         self._label = next((label for label in labels if label in self.pieces.labels()), "")
         self._network = Network(model)
-        self._ct2: Any = ctranslate2.Translator(str(model.folder / "ct2"), compute_type="int8", intra_threads=cores())
+        self._ct2: Any = ctranslate2.Translator(
+            str(model.folder / "ct2"), compute_type="int8", intra_threads=cores()
+        )
         self._encoded: dict[str, Memory] = {}
         self._lock = threading.Lock()
         atexit.register(self.close)
@@ -72,9 +74,14 @@ class Translator:
         parts = list(self._parts(source))
         bests = self._continue([(part, []) for part in parts])
         forks = [self._forks(part, best, size - 1) for part, best in zip(parts, bests, strict=True)]
-        others = iter(self._continue([(part, fork) for part, own in zip(parts, forks, strict=True) for _, fork in own]))
+        others = iter(
+            self._continue([(part, fork) for part, own in zip(parts, forks, strict=True) for _, fork in own])
+        )
         lists = [
-            [(self.text(best, source), 1.0), *((self.text(next(others), source), odds**0.5) for odds, _ in own)]
+            [
+                (self.text(best, source), 1.0),
+                *((self.text(next(others), source), odds**0.5) for odds, _ in own),
+            ]
             for best, own in zip(bests, forks, strict=True)
         ]
         weights: dict[str, float] = {}
@@ -144,12 +151,15 @@ class Translator:
         return [list(map(int, result.hypotheses[0])) for result in results]
 
     def text(self, tokens: Sequence[int], source: str) -> str:
+        return self.restored(self.pieces.text(tokens), source)
+
+    def restored(self, text: str, source: str) -> str:
         """T5 has no token for letters such as À and ï. They come back from the source, or from the lexicon."""
 
-        def restored(word: re.Match[str]) -> str:
+        def whole(word: re.Match[str]) -> str:
             copied = re.search(rf"\b{word[0].replace(LOST, '[^ -~]+')}\b", source)
             guesses = [word[0].replace(LOST, letter) for letter in _LOST_LETTERS]
             guesses = [guess if word[0][0] == LOST else guess.lower() for guess in guesses]
             return copied[0] if copied else max(guesses, key=load_lexicon(self._target).log_frequency)
 
-        return re.sub(rf"\w*{LOST}[\w{LOST}]*", restored, self.pieces.text(tokens))
+        return re.sub(rf"\w*{LOST}[\w{LOST}]*", whole, text)

@@ -81,7 +81,9 @@ class Transformer:
 
 
 def _linear(tensors: Checkpoint, name: str) -> Linear:
-    return Linear.of(tensors[f"{name}.weight"], tensors[f"{name}.bias"] if f"{name}.bias" in tensors else None)
+    return Linear.of(
+        tensors[f"{name}.weight"], tensors[f"{name}.bias"] if f"{name}.bias" in tensors else None
+    )
 
 
 def _norm(tensors: Checkpoint, name: str) -> Norm:
@@ -178,7 +180,9 @@ def marian(tensors: Checkpoint, config: Config) -> Transformer:
     width, heads = config["d_model"], config["decoder_attention_heads"]
     angles = np.arange(config["max_position_embeddings"])[:, None] / 1e4 ** (np.arange(0, width, 2) / width)
     positions = np.hstack([np.sin(angles), np.cos(angles)]).astype(np.float32)
-    encoder, decoder = (Stack(_bart_layers(tensors, config, side), None, positions) for side in ("encoder", "decoder"))
+    encoder, decoder = (
+        Stack(_bart_layers(tensors, config, side), None, positions) for side in ("encoder", "decoder")
+    )
     embeddings = tensors["model.shared.weight"]
     bias = np.zeros(len(embeddings), np.float32)
     if "final_logits_bias" in tensors:

@@ -68,7 +68,9 @@ class _TensorsOnly(pickle.Unpickler):
 
 def _view(storage: NDArray[Any], offset: int, shape: tuple[int, ...], strides: tuple[int, ...]) -> Any:
     size = storage.itemsize
-    return np.ndarray(shape, storage.dtype, storage.view(np.uint8), offset * size, [s * size for s in strides])
+    return np.ndarray(
+        shape, storage.dtype, storage.view(np.uint8), offset * size, [s * size for s in strides]
+    )
 
 
 def _read_pickled(path: Path) -> dict[str, Callable[[], NDArray[Any]]]:
@@ -81,8 +83,12 @@ def _read_pickled(path: Path) -> dict[str, Callable[[], NDArray[Any]]]:
             for key, storage in storages.items():
                 storage[:] = np.frombuffer(archive.read(f"{root}/data/{key}"), storage.dtype)
         else:  # five pickles in a row, then each storage behind its length
-            _magic, _protocol, _system, tensors, keys = (_TensorsOnly(file, storages).load() for _ in range(5))
+            _magic, _protocol, _system, tensors, keys = (
+                _TensorsOnly(file, storages).load() for _ in range(5)
+            )
             for key in keys:
                 (size,) = struct.unpack("<q", file.read(8))
-                storages[key][:] = np.frombuffer(file.read(size * storages[key].itemsize), storages[key].dtype)
+                storages[key][:] = np.frombuffer(
+                    file.read(size * storages[key].itemsize), storages[key].dtype
+                )
     return dict(tensors)

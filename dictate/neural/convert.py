@@ -24,7 +24,9 @@ def convert(source: Path, target: Path) -> None:
         raise ValueError(f"its type is {config.get('model_type')}, not one of {', '.join(ARCHITECTURES)}")
     model = ARCHITECTURES[config["model_type"]](Checkpoint(source), config)
     for name, build in (("encoder", graphs.encoder), ("decoder", graphs.decoder)):
-        onnx.save(build(model), target / f"{name}.onnx", save_as_external_data=True, location=f"{name}.weights")
+        onnx.save(
+            build(model), target / f"{name}.onnx", save_as_external_data=True, location=f"{name}.weights"
+        )
     if not model.convolutions:
         ct2.write(model, config, target / "ct2")
     tables = {

@@ -53,12 +53,16 @@ def _set_stack(spec: Any, stack: Stack, query_scale: float, max_distance: int) -
         spec.position_encodings.encodings = stack.positions
     for target, layer in zip(spec.layer, stack.layers, strict=True):
         own = layer.attention
-        _set_attention(target.self_attention, own, query_scale, [Linear.joined(own.query, own.key, own.value)])
+        _set_attention(
+            target.self_attention, own, query_scale, [Linear.joined(own.query, own.key, own.value)]
+        )
         if stack.relative_bias is not None:
             target.self_attention.relative_attention_bias = stack.relative_bias
             target.self_attention.relative_attention_max_distance = np.int32(max_distance)
         if cross := layer.cross:
-            _set_attention(target.attention, cross, query_scale, [cross.query, Linear.joined(cross.key, cross.value)])
+            _set_attention(
+                target.attention, cross, query_scale, [cross.query, Linear.joined(cross.key, cross.value)]
+            )
         _set_norm(target.ffn.layer_norm, layer.norm)
         _set_linear(target.ffn.linear_0, layer.up)
         _set_linear(target.ffn.linear_1, layer.down)

@@ -58,7 +58,9 @@ class _Graph:
         peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [-1]), np.float32(1e-6))
         levelled = self.op("Div", x, peak)
         zeros = np.zeros(len(layer.scale), np.int8)
-        y = self.op("DynamicQuantizeMatMul", levelled, layer.weight.T, layer.scale, zeros, domain="com.microsoft")
+        y = self.op(
+            "DynamicQuantizeMatMul", levelled, layer.weight.T, layer.scale, zeros, domain="com.microsoft"
+        )
         y = self.op("Mul", y, peak)
         return y if layer.bias is None else self.op("Add", y, layer.bias)
 
@@ -99,7 +101,9 @@ class _Graph:
         return self.ops(len(parts), "Split", y, axis=0, num_outputs=len(parts)) if len(parts) > 1 else [y]
 
     def scores(self, query: str, key: str) -> str:
-        return self.op("FusedMatMul", query, key, transB=1, alpha=self.model.query_scale, domain="com.microsoft")
+        return self.op(
+            "FusedMatMul", query, key, transB=1, alpha=self.model.query_scale, domain="com.microsoft"
+        )
 
     def merge(self, x: str, context: str, block: Attention) -> str:
         context = self.op("Reshape", self.op("Transpose", context, perm=[1, 0, 2]), [0, -1])

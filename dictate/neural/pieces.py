@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import numpy as np
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
@@ -44,16 +45,36 @@ class Pieces:
         self.texts[self.unknown] = LOST
         self.word = lru_cache(20_000)(self._word)
 
+    @cached_property
+    def boundaries(self) -> np.ndarray:
+        """The tokens that can follow a finished word."""
+        return np.array([self.end, *(token for token, text in enumerate(self.texts) if text.startswith(" "))])
+
+    @cached_property
+    def inner(self) -> np.ndarray:
+        """The tokens that lengthen a word."""
+        return np.array([token for token, text in enumerate(self.texts) if text[:1] not in ("", " ")])
+
+    @cached_property
+    def alphabetical(self) -> tuple[list[str], np.ndarray]:
+        tokens = sorted(range(len(self.texts)), key=self.texts.__getitem__)
+        return [self.texts[token] for token in tokens], np.array(tokens)
+
+    @staticmethod
+    def plain(text: str) -> str:
+        """T5 has no curly quotes, and no model has no-break spaces."""
+        return text.translate(_PLAIN)
+
     def source(self, text: str, label: str = "") -> list[int]:
         """`label` is a multilingual Marian model's choice of target, such as >>fra<<."""
-        pieces = [label] * bool(label) + self._split_source(text.translate(_PLAIN))
+        pieces = [label] * bool(label) + self._split_source(self.plain(text))
         return [self._numbers.get(piece, self.unknown) for piece in pieces] + [self.end]
 
     def labels(self) -> list[str]:
         return [piece for piece in self._numbers if piece.startswith(">>") and piece.endswith("<<")]
 
     def _word(self, text: str) -> tuple[int, ...]:
-        return tuple(self._numbers.get(piece, self.unknown) for piece in self._split_target(text.translate(_PLAIN)))
+        return tuple(self._numbers.get(piece, self.unknown) for piece in self._split_target(self.plain(text)))
 
     def text(self, tokens: Sequence[int]) -> str:
         return " ".join("".join(self.texts[token] for token in tokens).split())

@@ -19,7 +19,14 @@ from dictate.errors import ModelError
 
 FORMAT = 1  # of converted models; part of the folder's name, so that another format is converted afresh
 Notify = Callable[[str], None]
-_SMALL_FILES = ["config.json", "generation_config.json", "tokenizer.json", "vocab.json", "*.spm", "spiece.model"]
+_SMALL_FILES = [
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "vocab.json",
+    "*.spm",
+    "spiece.model",
+]
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,9 @@ def folder_of(name: str) -> Path:
 def fetch(name: str, notify: Notify | None = None) -> Model:
     """Progress goes to `notify`, or else to standard error."""
     source = Path(name).expanduser()
-    folder = source if (source / "decoder.onnx").exists() and source.suffix == f".v{FORMAT}" else folder_of(name)
+    folder = (
+        source if (source / "decoder.onnx").exists() and source.suffix == f".v{FORMAT}" else folder_of(name)
+    )
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
@@ -63,7 +72,9 @@ def _download(name: str, notify: Notify | None) -> Path:
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
-            options.update(desc=f"Downloading {name}", disable=options.get("unit") != "B", leave=False, delay=0.5)
+            options.update(
+                desc=f"Downloading {name}", disable=options.get("unit") != "B", leave=False, delay=0.5
+            )
             super().__init__(*args, **options)
 
         def display(self, msg: str | None = None, pos: int | None = None) -> Any:
@@ -92,7 +103,9 @@ def _convert(name: str, source: Path, folder: Path, notify: Notify | None) -> No
         draft = Path(scratch, "model")
         draft.mkdir()
         command = [sys.executable, "-P", "-m", "dictate.neural.convert", str(source), str(draft)]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
         if done.returncode:
             cause = (done.stderr.strip() or "out of memory").splitlines()[-1]
             raise ModelError(f"Cannot read the model {name} ({cause}). Give a Whisper, T5 or Marian model.")

@@ -38,6 +38,7 @@ class Recognition:
     words: tuple[Word, ...] = ()
     alternatives: tuple[Alternative, ...] = ()  # the lattice, as departures from `words`, likeliest first
     candidates: tuple[tuple[str, float], ...] = ()  # the rescored N-best list: text and log score
+    pauses: tuple[int, ...] = ()  # words in front of which the audio was cut; the engine saw a new sentence
 
     @property
     def text(self) -> str:

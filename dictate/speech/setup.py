@@ -12,4 +12,5 @@ class Setup:
     mt: str | None = None  # None is the language pair's default
     nbest: str | None = None  # a Moses n-best file that replaces the MT
     lm: str | None = None  # an ARPA or KenLM binary domain model
+    domain: str | None = None  # a text that the variants `domain` and `nbest-x50+domain` pool with the lists
     variant: str = "full"

@@ -24,9 +24,13 @@ def read_manifest(path: Path, columns: Sequence[str]) -> list[Row]:
     for number, row in enumerate(read_table(path, columns), 1):
         audio = path.parent / row["audio"].replace("\\", "/")
         if "audio" in columns and not audio.is_file():
-            raise row.error(f"there is no recording '{row['audio']}'. Paths start from the manifest's folder.")
+            raise row.error(
+                f"there is no recording '{row['audio']}'. Paths start from the manifest's folder."
+            )
         reference = row["reference"] if "reference" in columns else ""
-        rows.append(Row(row["id"] or str(number), row["speaker"], row["doc"], audio, row["source"], reference))
+        rows.append(
+            Row(row["id"] or str(number), row["speaker"], row["doc"], audio, row["source"], reference)
+        )
     if not rows:
         raise InputError(f"{path} has no rows under its header. Add at least one.")
     return rows

@@ -1,0 +1,53 @@
+"""`dictate transcribe`: recognise the recordings of a manifest."""
+
+import argparse
+import json
+from contextlib import closing
+from pathlib import Path
+
+from dictate.cli import options
+
+_AHEAD = 4  # rows translated while a recording plays
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("manifest", type=Path, help="a table with the columns id, audio and source")
+    options.add_languages(parser, required=True)
+    options.add_recognition(parser)
+    parser.add_argument("--json", action="store_true", help="print a JSON line for each row")
+    parser.add_argument("--realtime", action="store_true", help="feed audio at speaking pace, and add wait_s")
+
+
+def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from dictate.audio.files import read_audio
+    from dictate.evidence.hints import Context
+    from dictate.speech.assistant import Assistant
+    from dictate.study.manifest import read_manifest
+    from dictate.study.transcription import stream, written_text
+
+    rows = read_manifest(args.manifest, ["id", "audio", "source"])
+    setup = options.setup_from(args, args.source_language, args.target_language)
+    contexts = [Context(index, row.source) for index, row in enumerate(rows)]
+    with closing(Assistant(setup, [row.source for row in rows])) as assistant:
+        for row, context in zip(tqdm(rows, unit="clip", disable=None, leave=False), contexts, strict=True):
+            audio = read_audio(row.audio)
+            if not context.index:
+                assistant.load(live=args.realtime)
+            assistant.look_ahead(contexts[context.index : context.index + _AHEAD] if args.realtime else [])
+            translations = assistant.translations(context, wait=True)
+            streamed = stream(assistant, audio, context) if args.realtime else None
+            heard = streamed.recognitions if streamed else [assistant.recognise(audio, context)]
+            source = row.source if assistant.recogniser.variant.list_size else ""
+            line: dict[str, object] = {
+                "id": row.id,
+                "text": written_text(heard, source, translations, setup.target_language),
+            }
+            if streamed:
+                line["wait_s"] = round(streamed.wait_s, 3)
+            with tqdm.external_write_mode():
+                print(
+                    json.dumps(line, ensure_ascii=False) if args.json else "\t".join(map(str, line.values())),
+                    flush=True,
+                )

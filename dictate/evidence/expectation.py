@@ -1,0 +1,141 @@
+"""All the evidence about one segment, in the forms that the search uses."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from dictate.evidence.hints import Context, Translation
+from dictate.evidence.lexicon import load_lexicon
+from dictate.language import written
+from dictate.language.sound import sound
+from dictate.language.tokens import bare, tokenize
+from dictate.neural.reader import Reader
+from lm.interpolation import Interpolated
+from lm.model import LanguageModel, score_words
+from lm.ngram import NgramModel
+
+Phrase = tuple[str, ...]
+_LONGEST_PHRASE = 4  # words
+_COPIES = 2.0  # the counts that a whole MT list, or a full memory match, is worth
+_PROMPT_WORDS = 60
+_SHARES = {"expected": 0.5, "related": 0.1, "source": 0.03, "domain": 0.25, "lexicon": 0.2}
+
+
+class Expectation:
+    def __init__(
+        self,
+        context: Context,
+        language: str,
+        translations: Sequence[Translation] = (),
+        domain: LanguageModel | None = None,
+        reader: Callable[[str, Any], Reader] | None = None,
+    ) -> None:
+        """`reader` makes the MT model's view of a source."""
+        self.context, self.language, self.translations = context, language, tuple(translations)
+        self.lexicon = load_lexicon(language)
+        self._domain, self._reader = domain, reader
+
+    def reader(self, options: Any = None) -> Reader | None:
+        return self._reader(self.context.source, options) if self._reader and self.translations else None
+
+    @cached_property
+    def texts(self) -> list[tuple[str, float]]:
+        """Whole translations that may be close to the translator's, the likeliest first, with their counts."""
+        texts = [(match.text, _COPIES * match.weight**4) for match in self.context.hints.matches]
+        texts += [(translation.text, _COPIES * translation.weight) for translation in self.translations]
+        return sorted(texts, key=lambda pair: -pair[1])
+
+    @cached_property
+    def terms(self) -> list[str]:
+        hints = self.context.hints
+        return list(dict.fromkeys([*hints.terms, *(wanted for _, wanted in hints.corrections)]))
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The source's names and the words of its terms, by their bare form."""
+        words = written.split(self.context.source)
+        copied = {token for text, _ in self.texts for token in tokenize(text.replace("'", " "))}
+        names = {}
+        for at, word in enumerate(words):
+            name = written.parts(word)[1].replace("’", "'").removesuffix("'s")
+            rare = self.lexicon.log_frequency(bare(name)) < -13
+            kept = bare(name) in copied or not self.texts
+            if (
+                name[:1].isupper()
+                and len(name) > 2
+                and kept
+                and (rare or not written.opens_sentence(words, at))
+            ):
+                names[bare(name)] = name
+        cores = (written.parts(word)[1] for term in self.terms for word in written.split(term))
+        return names | {bare(core): core for core in cores if self.lexicon.log_frequency(bare(core)) < -8}
+
+    @property
+    def prompt(self) -> str:
+        """The terms, then the best translation: all of it, or of a long one the part around the cursor."""
+        words = self.texts[0][0].split() if self.texts else []
+        first = max(0, min(len(self.context.before.split()) - 15, len(words) - _PROMPT_WORDS))
+        shown = " ".join(words[first : first + _PROMPT_WORDS])
+        terms = ", ".join(term for term in self.terms[:8] if term not in shown)
+        return f"{terms}. {shown}" if terms else shown
+
+    @cached_property
+    def model(self) -> Interpolated:
+        """The interpolated n-gram model."""
+
+        def of(texts: Sequence[tuple[str, float]], order: int = 3) -> NgramModel | None:
+            return NgramModel([(tokenize(text), count) for text, count in texts], order) if texts else None
+
+        models: dict[str, LanguageModel | None] = {
+            "expected": of([*self.texts, *((term, _COPIES) for term in self.terms)]),
+            "related": of([(text, 1.0) for text in self.context.hints.related]),
+            "source": of([(name, 1.0) for name in self.names.values()], 1),
+            "domain": self._domain,
+            "lexicon": self.lexicon,
+        }
+        return Interpolated([(model, _SHARES[name]) for name, model in models.items() if model is not None])
+
+    def adapted(self, words: Sequence[str]) -> Interpolated:
+        """The model with the shares that suit these words. A source that does not fit them loses its say."""
+        return self.model.adapted(tokenize(" ".join(words)), self.state(self.model))
+
+    def state(self, model: LanguageModel, text: str | None = None) -> Any:
+        """Where the model stands after `text`, or else after the text in front of the cursor."""
+        return score_words(model, tokenize(self.context.before if text is None else text)[-6:])[1]
+
+    def after(self, words: Sequence[str]) -> "Expectation":
+        return self.moved(" ".join(words))
+
+    def moved(self, before: str) -> "Expectation":
+        """The same evidence with other text in front of the cursor. What was worked out is kept."""
+        _ = self.model, self.phrases
+        moved = copy.copy(self)
+        moved.context = replace(self.context, before=before)
+        return moved
+
+    @cached_property
+    def phrases(self) -> dict[Phrase, str]:
+        """Short runs of expected words, without their punctuation, and the sound of each."""
+        found: dict[Phrase, None] = dict.fromkeys((name,) for name in self.names.values())
+        texts = [(text, _LONGEST_PHRASE) for text, _ in self.texts[:20]]
+        for text, longest in [*texts, *((text, 1) for text in self.context.hints.related)]:
+            cores = self.in_mid_sentence(written.split(text))
+            for first in range(len(cores)):
+                found.update(dict.fromkeys(tuple(cores[first : first + n + 1]) for n in range(longest)))
+        found.update(dict.fromkeys(tuple(term.split()) for term in self.terms))
+        return {phrase: self.sound(phrase) for phrase in found}
+
+    def in_mid_sentence(self, words: Sequence[str]) -> list[str]:
+        """The words without their punctuation, or a capital that they owe to their place."""
+        cores = [written.parts(word)[1] for word in words]
+        return [
+            written.uncapitalised(core)
+            if written.opens_sentence(words, at) and bare(core) not in self.names
+            else core
+            for at, core in enumerate(cores)
+        ]
+
+    def sound(self, words: Sequence[str]) -> str:
+        return "".join(sound(written.parts(word)[1], self.language) for word in words)

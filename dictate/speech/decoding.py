@@ -1,0 +1,154 @@
+"""Whisper's first pass: one best text, and the branches that came close to it.
+
+Several readers, such as one with the MT's translation as its prompt and one without, take each step together
+over the same audio. Guessed tokens are run along with the known ones, so a good guess saves whole steps.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dictate.evidence.soundalikes import Change
+from dictate.language import written
+from dictate.neural.network import Floats
+from dictate.neural.reader import Reader
+from dictate.neural.tree import Node
+from dictate.speech.whisper import FRAME_S, Whisper
+from lm.model import State
+from lm.ngram import NgramModel
+
+_BIAS, _RARE = 0.3, 0.002  # an expected token of probability p gains BIAS * log(1 + p / RARE)
+_TOKENS_PER_S = 14  # twice what fast speech needs
+_UNCOVERED_S = 1.0  # this much speech after the last word means that the text has stopped short
+_LONGEST_BRANCH = 7  # tokens
+_REJOIN_WITHIN = 3  # words
+
+
+@dataclass(frozen=True)
+class Decoder:
+    whisper: Whisper
+    readers: Sequence[Reader]  # all on one tree
+    speech: NDArray[np.bool_]  # for each of Whisper's frames
+
+    def best(self, expected: Sequence[tuple[str, float]] = (), draft: str = "") -> list[str]:
+        """The written words. `expected` texts bias the choice; the `draft` only makes it quicker."""
+        bias = self._token_model(expected) if expected else None
+        guide = self._token_model([*expected, (draft, 10.0)])
+        tokens: list[int] = []
+        nodes = [reader.root for reader in self.readers]
+        state, hunch = bias.start() if bias else (), guide.start()
+        reach, guessed, frame = 4, [], 0
+        while len(tokens) < min(10 + _TOKENS_PER_S * FRAME_S * len(self.speech), 280):
+            if nodes[0].log_probs is None:
+                reach = min(2 * reach, 24) if guessed and tokens[-1 - len(guessed) : -1] == guessed else 3
+                guessed = list(_guess(guide, hunch, reach))
+                self._evaluate([step for node in nodes for step in node.path(guessed)])
+            scores = _joint(nodes)
+            if np.count_nonzero(self.speech[frame:]) * FRAME_S > _UNCOVERED_S or not tokens:
+                scores[self.whisper.end] = -np.inf
+            token = self._choose(scores, bias, state)
+            if token == self.whisper.end:
+                break
+            tokens.append(token)
+            if period := _looping(tokens):
+                del tokens[-2 * period :]
+                break
+            frame = max(frame, _frame(nodes))
+            nodes = [node.child(token) for node in nodes]
+            state, hunch = bias.score(state, str(token))[1] if bias else (), guide.score(hunch, str(token))[1]
+        return written.split(self.whisper.text(tokens))
+
+    def branches(self, words: Sequence[str], count: int, margin: float) -> Iterator[Change]:
+        """Follow the tokens that lost by less than `margin` until they rejoin the words, or end the text."""
+        first = self.readers[0]
+        tokens = first.tokens([*words, ""])
+        owners = [at for at, word in enumerate([*words, ""]) for _ in first.tokens([word])]
+        paths = [reader.root.path(tokens) for reader in self.readers]
+        forks = []
+        for n, token in enumerate(tokens):
+            scores = _joint([path[n] for path in paths])
+            forks += [(scores[rival], n, rival) for rival in _top(scores, 4) if rival != token]
+        live = [
+            (n, [rival], [path[n].child(rival) for path in paths])
+            for score, n, rival in sorted(forks, reverse=True)[:count]
+            if score > -margin and rival != self.whisper.end
+        ]
+        for _ in range(_LONGEST_BRANCH):
+            self._evaluate([node for _, _, nodes in live for node in nodes])
+            growing = []
+            for n, new, nodes in live:
+                token, start = int(_joint(nodes).argmax()), min(owners[n], len(words) - 1)
+                if owners.index(owners[n]) == n and n and not self.whisper.piece(new[0]).startswith(" "):
+                    start = owners[n - 1]  # the branch lengthens the word before
+                text = written.split(self.whisper.text(tokens[owners.index(start) : n] + new))
+                ends = range(start, min(owners[n] + _REJOIN_WITHIN, len(words)) + 1)
+                rejoins = [end for end in ends if tokens[owners.index(end)] == token]
+                if rejoins and text:
+                    end = min(rejoins, key=lambda end: abs(end - start - len(text)))
+                    yield (start, end, tuple(text)) if end > start else (start, end + 1, (*text, words[end]))
+                elif token != self.whisper.end:
+                    growing.append((n, [*new, token], [node.child(token) for node in nodes]))
+            live = growing
+
+    def times(self, words: Sequence[str]) -> list[tuple[float, float]]:
+        """Each word's start and end, from where the decoder looked as it wrote the word."""
+        paths = [reader.boundaries(words) for reader in self.readers]
+        peaks = [_frame(nodes) for nodes in list(zip(*paths, strict=True))[:-1]]
+        middles = [sorted(([0, *peaks, len(self.speech)])[n : n + 3])[1] for n in range(len(peaks))]
+        frames = np.maximum.accumulate(np.maximum(np.array(middles) - 6, 0))  # it looks a little way in
+        edges = [
+            *(min(frame, len(self.speech)) * FRAME_S for frame in frames.tolist()),
+            len(self.speech) * FRAME_S,
+        ]
+        return [(round(start, 2), round(end, 2)) for start, end in zip(edges, edges[1:], strict=False)]
+
+    def _evaluate(self, nodes: Sequence[Node]) -> None:
+        self.readers[0].tree.evaluate(nodes)
+
+    def _token_model(self, texts: Sequence[tuple[str, float]]) -> NgramModel:
+        spelt = [(self.readers[0].tokens(text.split()), count) for text, count in texts]
+        return NgramModel([(list(map(str, tokens)), count) for tokens, count in spelt], 4)
+
+    def _choose(self, scores: Floats, bias: NgramModel | None, state: State) -> int:
+        def biased(token: int) -> float:
+            known = bias is not None and str(token) in bias
+            probability = math.exp(bias.score(state, str(token))[0]) if bias and known else 0.0
+            return scores.item(token) + _BIAS * math.log1p(probability / _RARE)
+
+        best = int(scores.argmax())
+        return best if bias is None or best == self.whisper.end else max(_top(scores, 8), key=biased)
+
+
+def _joint(nodes: Sequence[Node]) -> Floats:
+    rows = [node.log_probs for node in nodes if node.log_probs is not None]
+    return sum(rows[1:], rows[0]) / np.float32(len(rows))
+
+
+def _frame(nodes: Sequence[Node]) -> int:
+    return int(np.sum([node.attention for node in nodes if node.attention is not None], axis=0).argmax())
+
+
+def _top(scores: Floats, count: int) -> list[int]:
+    near = np.flatnonzero(scores > scores.max() - 10)
+    return [int(token) for token in near[np.argsort(scores[near])[-count:]]]
+
+
+def _guess(guide: NgramModel, state: tuple[str, ...], reach: int) -> Iterator[int]:
+    for _ in range(reach):
+        token = guide.likeliest(state)
+        if token is None or not token.isdigit():
+            return
+        yield int(token)
+        state = guide.score(state, token)[1]
+
+
+def _looping(tokens: Sequence[int]) -> int:
+    """The length of a stretch that has now been written too often to be speech, or zero."""
+    for period in range(1, len(tokens) // 3 + 1):
+        length = period * max(3, 16 // period)
+        if len(tokens) >= length and tokens[-length:-period] == tokens[period - length :]:
+            return period
+    return 0

@@ -1,0 +1,31 @@
+"""What the recogniser needs of a speech engine, and the engines by name."""
+
+import importlib.util
+from typing import Any, Protocol
+
+from dictate.audio.cutter import Piece
+from dictate.errors import InputError
+from dictate.evidence.expectation import Expectation
+from dictate.neural.store import Notify
+from dictate.speech.findings import Findings
+from dictate.speech.variants import Search
+
+
+class Engine(Protocol):
+    """`options` are ONNX Runtime's RunOptions, whose `terminate` interrupts the work."""
+
+    def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
+        """The words so far of a piece that is still growing, quickly. `draft` is the last such answer."""
+
+    def search(
+        self, piece: Piece, expectation: Expectation, how: Search, draft: str = "", options: Any = None
+    ) -> Findings: ...
+
+
+def load_engine(name: str, model: str | None, language: str, notify: Notify | None = None) -> Engine:
+    """An engine is a module `<name>_engine` here, whose `load` takes the other three arguments."""
+    module = f"{__package__}.{name}_engine"
+    if not (name.isidentifier() and importlib.util.find_spec(module)):
+        raise InputError(f"There is no speech engine '{name}'. Use whisper or vosk.")
+    engine: Engine = importlib.import_module(module).load(model, language, notify)
+    return engine

@@ -1,0 +1,56 @@
+"""The ways of using the source, from not at all to everything."""
+
+from dataclasses import dataclass, field
+
+from dictate.errors import InputError
+
+
+@dataclass(frozen=True)
+class Search:
+    """What reaches the search. Variants with equal searches, and equal lists if used, find the same lattice."""
+
+    blind: bool = True  # Whisper listens without a prompt
+    prompt: bool = True  # and with the best translation as its prompt
+    bias: bool = True  # the list's n-grams steer Whisper's first pass, or make Vosk's grammar
+    mt_score: bool = True  # the MT model scores each change
+    soundalikes: bool = True  # expected phrases and the lexicon's words join the lattice by their sound
+
+    @property
+    def uses_source(self) -> bool:
+        return self.prompt or self.bias or self.mt_score or self.soundalikes
+
+
+@dataclass(frozen=True)
+class Variant:
+    search: Search = Search()
+    list_size: int = 8  # translations of each segment; 0 leaves the MT, the memory and the glossary out
+    ngram: bool = True  # rescore with an n-gram model
+    copies: int = 0  # above 0, one model serves the whole document: this many copies of every list, as counts
+    domain: bool = False  # the domain text is pooled into that model
+    nbest: int = 0  # above 0, only this many paths of the lattice are rescored
+    weights: dict[str, float] = field(default_factory=dict)  # in place of the fitted ones
+
+    @property
+    def pooled(self) -> bool:
+        return self.copies > 0 or self.domain
+
+
+BLIND = Search(prompt=False, bias=False, mt_score=False, soundalikes=False)
+VARIANTS = {
+    "none": Variant(BLIND, 0, ngram=False),
+    "lexicon": Variant(BLIND, 0),
+    "domain": Variant(BLIND, 0, domain=True),
+    "nbest-x1": Variant(BLIND, 100, copies=1),
+    "nbest-x50": Variant(BLIND, 100, copies=50),
+    "nbest-x50+domain": Variant(BLIND, 100, copies=50, domain=True),
+    "prompt": Variant(Search(blind=False, bias=False, mt_score=False, soundalikes=False), ngram=False),
+    "nbest-rescore": Variant(BLIND, nbest=10),
+    "lattice-rescore": Variant(BLIND),
+    "full": Variant(),
+}
+
+
+def find_variant(name: str) -> Variant:
+    if name not in VARIANTS:
+        raise InputError(f"There is no variant '{name}'. Use one of {', '.join(VARIANTS)}.")
+    return VARIANTS[name]

@@ -1,0 +1,64 @@
+"""Vosk's two N-best lists, general and from the grammar, merged into one lattice."""
+
+from typing import Any
+
+from dictate.audio.cutter import Piece
+from dictate.evidence.expectation import Expectation
+from dictate.evidence.judge import Features, Judge
+from dictate.evidence.soundalikes import Change
+from dictate.neural.store import Notify
+from dictate.speech import vosk
+from dictate.speech.findings import Edit, Findings
+from dictate.speech.results import Hypothesis
+from dictate.speech.variants import Search
+from lm.lattice import detours
+
+_UNKNOWN = "[unk]"
+
+
+def load(model: str | None, language: str, notify: Notify | None) -> "VoskEngine":
+    return VoskEngine(vosk.Vosk(vosk.locate(model, language, notify)))
+
+
+class VoskEngine:
+    def __init__(self, model: vosk.Vosk) -> None:
+        self._model = model
+        self._live: tuple[int, int, Any] | None = None  # the piece's start, the samples fed, and the stream
+
+    def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
+        start, fed, stream = self._live or (None, 0, None)
+        if start != piece.start or fed > len(piece.audio) or not draft:
+            fed, stream = 0, self._model.stream()
+        self._live = piece.start, len(piece.audio), stream
+        return str(stream.feed(piece.audio[fed:]))
+
+    def search(
+        self, piece: Piece, expectation: Expectation, how: Search, draft: str = "", options: Any = None
+    ) -> Findings:
+        stream = self._model.stream(
+            [*(text for text, _ in expectation.texts), *expectation.terms] if how.bias else ()
+        )
+        stream.feed(piece.audio)
+        general, *grammar = stream.finish()
+        general = [hypothesis for hypothesis in general if _texts(hypothesis)]
+        if not general:
+            return Findings()
+        best = max(general, key=lambda hypothesis: hypothesis.score)
+        words = tuple(word for word in best.words if word.text != _UNKNOWN)
+        judge = Judge(expectation, _texts(best), {})
+        losses = detours(judge.words, best.score, [(_texts(other), other.score) for other in general])
+        changes: dict[Change, Features] = {change: {"vosk": loss} for change, loss in losses.items()}
+        for forced in filter(None, grammar):
+            # The two recognisers' scores do not compare, so the grammar's words pay a toll of their own.
+            top = max(hypothesis.score for hypothesis in forced)
+            lists = [([word.text for word in other.words], other.score) for other in forced]
+            for change, loss in detours(judge.words, top, lists).items():
+                if change[2] and _UNKNOWN not in change[2]:
+                    changes.setdefault(change, {"vosk": loss, "grammar": 1.0})
+        changes.update({change: {} for change in judge.learnt})
+        edits = tuple(Edit(*change, judge.features(change) | heard) for change, heard in changes.items())
+        return Findings("vosk", words, edits, tuple(judge.signs(at) for at in range(len(words))))
+
+
+def _texts(hypothesis: Hypothesis) -> list[str]:
+    return [word.text for word in hypothesis.words if word.text != _UNKNOWN]

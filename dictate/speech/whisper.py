@@ -1,0 +1,90 @@
+"""Whisper's spectrogram, prompts and tokens, over the step-by-step runtime."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from dictate.audio.samples import RATE, Samples
+from dictate.errors import InputError, ModelError
+from dictate.neural.network import Floats, Network
+from dictate.neural.store import Notify, fetch
+from dictate.neural.tree import Tree
+
+DEFAULT = "openai/whisper-small"
+LIVE = "openai/whisper-tiny"
+FRAME_S = 0.02  # of the encoder's output
+LONGEST_S = 30
+_SIZES = ("tiny", "base", "small", "medium", "large")
+_WINDOW, _HOP = 400, 160  # samples
+_MOST_PROMPT = 160  # tokens, of the decoder's 448 positions
+_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}  # where Whisper's differ from today's
+
+
+def full_name(name: str | None) -> str:
+    """A size such as base or large-v3 stands for OpenAI's model of that size."""
+    if name and name.removeprefix("whisper-").replace(".", "-").split("-")[0] in _SIZES and "/" not in name:
+        return f"openai/whisper-{name.removeprefix('whisper-')}"
+    return name or DEFAULT
+
+
+class Whisper:
+    def __init__(self, name: str | None, language: str, notify: Notify | None = None) -> None:
+        """`language` is a code without a region."""
+        model = fetch(full_name(name), notify)
+        if model.config["model_type"] != "whisper" or not (model.folder / "tokenizer.json").exists():
+            raise ModelError(
+                f"{model.name} is not a Whisper model with its tokenizer.json. Try --model small."
+            )
+        self._tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # a user's "<|endoftext|>" stays text
+        self._network = Network(model)
+        self._filters = _mel_filters(model.config["num_mel_bins"])
+        multilingual = model.config["vocab_size"] > 51_864
+        task = [_CODES.get(language, language), "transcribe"] if multilingual else []
+        self._previous, self.end, *self._opening = (
+            self._tokenizer.token_to_id(f"<|{special}|>")
+            for special in ("startofprev", "endoftext", "startoftranscript", *task, "notimestamps")
+        )
+        if None in self._opening or not (multilingual or language == "en"):
+            raise InputError(f"{model.name} does not know the language '{language}'. Try another --model.")
+        self.word = lru_cache(20_000)(self._word)
+        self.piece = lru_cache(None)(lambda token: self.text([token]))
+
+    def hear(self, audio: Samples, seconds: float, options: Any = None) -> Tree:
+        """Encode a window of `seconds`. The usual 30 s costs several times as much, and hears no better."""
+        length = int(min(seconds, LONGEST_S) / FRAME_S) * 2 * _HOP
+        padded = np.pad(audio[:length], (0, max(0, length - len(audio))))
+        return Tree(self._network, self._network.encode(self._spectrogram(padded), options), options)
+
+    def opening(self, prompt: str = "") -> list[int]:
+        previous = [token for word in prompt.split() for token in self.word(word)][-_MOST_PROMPT:]
+        return [self._previous, *previous, *self._opening] if previous else self._opening
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return str(self._tokenizer.decode(list(tokens)))
+
+    def _word(self, text: str) -> tuple[int, ...]:
+        return tuple(self._tokenizer.encode(" " + text.replace("’", "'"), add_special_tokens=False).ids)
+
+    def _spectrogram(self, audio: Samples) -> Floats:
+        frames = np.lib.stride_tricks.sliding_window_view(np.pad(audio, _WINDOW // 2, "reflect"), _WINDOW)
+        spectrum = np.fft.rfft(frames[:-1:_HOP] * np.hanning(_WINDOW + 1)[:-1].astype(np.float32))
+        # einsum, because a BLAS product would leave its threads spinning against the encoder's.
+        power = np.einsum("mf,tf->mt", self._filters, spectrum.real**2 + spectrum.imag**2)
+        levels = np.log10(np.maximum(power, 1e-10))
+        return np.asarray((np.maximum(levels, levels.max() - 8) + 4) / 4, np.float32)
+
+
+def _mel_filters(count: int) -> Floats:
+    """Triangles of equal area on Slaney's mel scale: linear up to 1 kHz, which is mel 15, then logarithmic."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, count + 2)
+    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
+    hertz = np.fft.rfftfreq(_WINDOW, 1 / RATE)
+    triangles = [
+        np.interp(hertz, edges[n : n + 3], [0, 2 / (edges[n + 2] - edges[n]), 0]) for n in range(count)
+    ]
+    return np.array(triangles, np.float32)

@@ -1,0 +1,110 @@
+"""Whisper's search: a first pass, then a lattice of changes to it, each scored only as far as it deserves."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from dictate.audio.activity import FRAME
+from dictate.audio.cutter import Piece
+from dictate.audio.samples import RATE
+from dictate.evidence import soundalikes
+from dictate.evidence.expectation import Expectation
+from dictate.evidence.judge import LOOK_AHEAD, MT, Features, Judge
+from dictate.evidence.soundalikes import Change
+from dictate.language import profile
+from dictate.neural.reader import Reader
+from dictate.neural.store import Notify
+from dictate.speech import weights
+from dictate.speech.decoding import Decoder
+from dictate.speech.findings import Edit, Findings
+from dictate.speech.results import Word
+from dictate.speech.variants import Search
+from dictate.speech.whisper import FRAME_S, Whisper
+
+_PADDING_S, _SHORTEST_S = 2.0, 6.0  # of the encoder's window
+_BRANCHES, _BRANCH_MARGIN = 10, 5.0
+_DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
+_ROUNDS = (
+    (40, -14.0, 0),
+    (16, -8.0, LOOK_AHEAD),
+)  # changes kept, their least score, and words run after them
+_BIASING_TEXTS = 20
+
+
+def load(model: str | None, language: str, notify: Notify | None) -> "WhisperEngine":
+    return WhisperEngine(Whisper(model, profile.load(language).base, notify))
+
+
+class WhisperEngine:
+    def __init__(self, whisper: Whisper) -> None:
+        self.whisper = whisper
+
+    def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
+        # No prompt: with one, a small model writes the rest of the sentence before it is spoken.
+        return " ".join(self._decoder(piece, [""], options).best(expectation.texts[:_BIASING_TEXTS], draft))
+
+    def search(
+        self, piece: Piece, expectation: Expectation, how: Search, draft: str = "", options: Any = None
+    ) -> Findings:
+        prompts = {"blind": ""} if how.blind or not expectation.prompt else {}
+        if how.prompt and expectation.prompt:
+            prompts["prompted"] = expectation.prompt
+        decoder = self._decoder(piece, list(prompts.values()), options)
+        words = decoder.best(expectation.texts[:_BIASING_TEXTS] if how.bias else (), draft)
+        if not words:
+            return Findings()
+        readers = dict(zip(prompts, decoder.readers, strict=True))
+        if how.mt_score and (mt := expectation.reader(options)):
+            readers[MT] = mt
+        kind = "whisper+mt" if MT in readers else "whisper"
+        judge = Judge(expectation, words, readers)
+        signs = [_heard(judge.signs(at)) for at in range(len(words))]
+        changes = [*decoder.branches(words, _BRANCHES, _BRANCH_MARGIN), *judge.learnt]
+        if how.soundalikes:
+            changes += _soundalikes(expectation, judge, signs)
+        edits = _promising(judge, changes, weights.shipped().paths[kind])
+        return Findings(
+            kind,
+            tuple(Word(word, *times) for word, times in zip(words, decoder.times(words), strict=True)),
+            tuple(Edit(*change, _heard(judge.features(change))) for change in edits),
+            tuple(signs),
+        )
+
+    def _decoder(self, piece: Piece, prompts: Sequence[str], options: Any) -> Decoder:
+        whisper = self.whisper
+        tree = whisper.hear(piece.audio, max(piece.seconds + _PADDING_S, _SHORTEST_S), options)
+        frames = (np.arange(int(piece.seconds / FRAME_S)) * FRAME_S * RATE / FRAME).astype(int)
+        readers = [
+            Reader(tree, tree.start(whisper.opening(text)), whisper.word, whisper.end) for text in prompts
+        ]
+        return Decoder(whisper, readers, piece.voiced[frames])
+
+
+def _promising(judge: Judge, changes: Sequence[Change], weighting: Features) -> list[Change]:
+    """A change's first token has been scored for free by the first pass, which rules most of them out."""
+    kept = [
+        change for change in dict.fromkeys(changes) if list(change[2]) != judge.words[change[0] : change[1]]
+    ]
+    scored: dict[Change, None] = {}
+    for count, least, ahead in _ROUNDS:
+        scores = {change: weights.weigh(_heard(judge.features(change)), weighting) for change in kept}
+        kept = sorted((change for change in kept if scores[change] > least), key=lambda c: -scores[c])[:count]
+        judge.evaluate(kept, ahead)
+        scored.update(dict.fromkeys(kept))
+    return list(scored)
+
+
+def _heard(features: Features) -> Features:
+    """Whisper's two scores as their mean and their difference, so that weights hold with either alone."""
+    scores = [features.pop(name) for name in ("blind", "prompted") if name in features]
+    return {**features, "whisper": sum(scores) / len(scores), "prompt": scores[-1] - scores[0]}
+
+
+def _soundalikes(expectation: Expectation, judge: Judge, signs: Sequence[Features]) -> Iterator[Change]:
+    yield from soundalikes.expected(expectation, judge.words)
+    for at, own in enumerate(signs):
+        doubtful = own["unknown"] > 0 or min(near["whisper"] for near in signs[at : at + 2]) < _DOUBT
+        yield from sorted(soundalikes.listed(expectation, judge.words, at, near=doubtful), key=judge.ngram)[
+            -24:
+        ]
