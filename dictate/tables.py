@@ -65,9 +65,13 @@ def _row(path: Path, header: list[str], line: Line) -> Row:
     return row
 
 
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xlsm")
+
+
 def readings(path: Path) -> list[list[Line]]:
     """The non-empty rows of each sheet of a workbook, or under each separator, the likeliest first."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if is_workbook(path):
         return _sheets(path)
     text = read_text(path)
     found = [_split(text, separator) for separator in _SEPARATORS if separator in text] or [
@@ -121,14 +125,16 @@ def _sheets(path: Path) -> list[list[Line]]:
         sheets = []
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs record a wrong size
-            rows = ([_text(value) for value in row] for row in sheet.values)
+            rows = ([_text(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
             sheets.append(_tidy(enumerate(rows, 1)))
     except Exception as error:  # openpyxl has no error class of its own
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again as XLSX.") from None
     return sheets
 
 
-def _text(value: object) -> str:
+def _text(value: object, number_format: str | None) -> str:
+    if isinstance(value, int | float) and (number_format or "").endswith("%"):
+        return f"{value * 100:.12g}%"
     return "" if value is None else unicodedata.normalize("NFC", str(value))
 
 

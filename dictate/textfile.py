@@ -4,8 +4,6 @@ import re
 import unicodedata
 from pathlib import Path
 
-import chardet
-
 from dictate import safefile
 from dictate.errors import InputError
 
@@ -21,6 +19,8 @@ _GARBLED = re.compile("Ã[\xa1-\xbf]|â€|[a-z][ŠŽŸˆÕ]|[a-z][‚„][a-z]"
 
 def decode(path: Path, data: bytes) -> tuple[str, str]:
     """The text exactly as saved, but for a byte-order mark, and its encoding."""
+    import chardet
+
     guesses = chardet.detect_all(
         data,
         ignore_threshold=True,

@@ -82,7 +82,9 @@ def read(path: Path, source_language: str | None = None) -> Document:
                 status=unit.status,
                 notes=unit.notes,
                 legend=marked.legend(),
-                paragraph=paragraphs.setdefault(unit.paragraph or -position, len(paragraphs)),
+                paragraph=paragraphs.setdefault(
+                    -position if unit.paragraph is None else unit.paragraph, len(paragraphs)
+                ),
                 joiner=unit.joiner,
             )
         )

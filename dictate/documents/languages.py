@@ -1,0 +1,41 @@
+"""Language codes as other tools write them: En-uS, fr_CA."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from dictate.errors import InputError
+
+
+def tidy(code: str) -> str:
+    return code.strip().lower().replace("_", "-")
+
+
+def base(code: str) -> str:
+    return tidy(code).partition("-")[0]
+
+
+def choose(codes: Iterable[str], source: str, target: str) -> tuple[str, str] | None:
+    """Which of a unit's codes are the source and the target: the very code, else the same language."""
+    left = sorted(codes, key=len)
+    chosen: list[str | None] = [None, None]
+    for form in (tidy, base):
+        for side, wanted in enumerate((source, target)):
+            found = next((code for code in left if form(code) == form(wanted)), None)
+            if found and not chosen[side]:
+                chosen[side] = found
+                left.remove(found)
+    return (chosen[0], chosen[1]) if chosen[0] and chosen[1] else None
+
+
+def settle(path: Path, named: Iterable[str], source: str | None, target: str | None) -> tuple[str, str]:
+    """The two languages of a file that names its source language first, where the user left them out."""
+    codes = list(dict.fromkeys(tidy(code) for code in named if code))
+    source = source or next((code for code in codes if not target or base(code) != base(target)), None)
+    if source and not target:
+        others = [code for code in codes if base(code) != base(source)]
+        others = others or [code for code in codes if code != tidy(source)]
+        target = others[0] if len(others) == 1 else None
+    if not source or not target:
+        holds = f"has the languages {', '.join(codes)}" if codes else "does not name its languages"
+        raise InputError(f"{path} {holds}. Give --from and --to.")
+    return source, target

@@ -1,0 +1,200 @@
+"""Gettext catalogues. Only changed translations are written anew, so that a diff shows nothing else."""
+
+import codecs
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dictate.documents import tags
+from dictate.documents.inline import Parsed, Unit, flatten
+from dictate.documents.splice import Original, Replacement
+from dictate.errors import InputError
+
+_STRING = r'"((?:[^"\\\n]|\\.)*+)"'
+_TOKEN = re.compile(
+    rf"(?P<comment>#.*)|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d+\])?)(?P<strings>(?:\s*{_STRING})+)"
+    r"|domain\b.*|(?P<stray>\S)"
+)
+_ESCAPES = dict(zip('ntrabfv"\\', '\n\t\r\a\b\f\v"\\', strict=True))
+_ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
+_CHARSET = r"Content-Type:[^\n]*?charset=([\w-]+)"
+
+
+@dataclass
+class _Entry:
+    comments: list[re.Match[str]] = field(default_factory=list)
+    fields: dict[str, re.Match[str]] = field(default_factory=dict)
+    units: dict[str, Unit] = field(default_factory=dict)  # by msgstr keyword
+
+    def text(self, keyword: str) -> str:
+        raw = "".join(re.findall(_STRING, self.fields[keyword]["strings"])) if keyword in self.fields else ""
+        return re.sub(r"\\([0-7]{1,3}|x[\da-fA-F]{1,2}|.)", _unescape, raw)
+
+    @property
+    def forms(self) -> list[str]:
+        return [keyword for keyword in self.fields if keyword.startswith("msgstr")]
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for c in self.comments if c[0].startswith("#,") for flag in _flags(c[0])]
+
+
+def _flags(line: str) -> list[str]:
+    return [flag.strip() for flag in line[2:].split(",") if flag.strip()]
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if code[0] in "01234567" or len(code) > 1:
+        return chr(int(code[1:], 16) if code[0] == "x" else int(code, 8))
+    return _ESCAPES.get(code, code)
+
+
+def parse(path: Path, data: bytes, _language: str | None) -> Parsed:
+    legacy = _legacy_charset(data)
+    original = Original.of(path, data, legacy)
+    entries = list(_entries(path, original.text))
+    header = next(
+        (e.text("msgstr") for e in entries if not e.text("msgid") and "msgctxt" not in e.fields), ""
+    )
+    for entry in entries:
+        _read(entry)
+
+    def save(_language: str | None) -> bytes:
+        changes = [change for entry in entries for change in _changes(entry)]
+        if legacy:
+            with contextlib.suppress(UnicodeEncodeError):
+                return original.saved(changes, legacy)
+        declared = re.search(_CHARSET, original.text)
+        if changes and declared and declared[1].upper() != "UTF-8":
+            changes.append((*declared.span(1), "UTF-8"))
+        return original.saved(changes, "utf-8")  # gettext reads neither UTF-16 nor a byte-order mark
+
+    source, target = (
+        re.search(rf"^{name}: *([a-zA-Z]{{2,3}}(?:[-_]\w+)*)(?:@\w+)? *$", header, re.MULTILINE)
+        for name in ("X-Source-Language", "Language")
+    )
+    units = [unit for entry in entries for unit in entry.units.values()]
+    return Parsed(units, save, source[1] if source else "en", target[1].replace("_", "-") if target else None)
+
+
+def _legacy_charset(data: bytes) -> str | None:
+    """The header's encoding, if it is not UTF-8 and the file is indeed in it."""
+    declared = re.search(_CHARSET.encode(), data)
+    if not declared or (not data.isascii() and "\ufffd" not in data.decode(errors="replace")):
+        return None
+    try:
+        name = codecs.lookup(declared[1].decode()).name
+        data.decode(name)
+    except (LookupError, UnicodeError):
+        return None
+    return None if name.startswith("utf") else name
+
+
+def _entries(path: Path, text: str) -> Iterator[_Entry]:
+    def broken(offset: int) -> InputError:
+        line = text.count("\n", 0, offset) + 1
+        return InputError(f"{path}, line {line}: the file is truncated or is not PO. Correct that entry.")
+
+    entry = _Entry()
+    for token in _TOKEN.finditer(text):
+        keyword = token["keyword"] or ""
+        if entry.forms and not keyword.startswith("msgstr"):
+            yield entry
+            entry = _Entry()
+        if (
+            token["stray"]
+            or keyword in entry.fields
+            or (keyword.startswith("msgstr") and "msgid" not in entry.fields)
+        ):
+            raise broken(token.start())
+        if keyword:
+            entry.fields[keyword] = token
+        elif token[0].startswith("#~"):
+            entry.comments.clear()  # they belonged to this obsolete entry
+        elif token["comment"]:
+            entry.comments.append(token)
+    if entry.forms:
+        yield entry
+    elif entry.fields:
+        raise broken(len(text.rstrip()))
+
+
+def _read(entry: _Entry) -> None:
+    notes = [f"Context: {entry.text('msgctxt')}"] if "msgctxt" in entry.fields else []
+    notes += [c[0][2:].strip() for c in entry.comments if c[0][:2] in ("# ", "#.") and c[0][2:].strip()]
+    forms = entry.forms
+    for index, keyword in enumerate(forms if entry.text("msgid").strip() else ()):
+        plural = "msgid_plural" in entry.fields
+        entry.units[keyword] = Unit(
+            [entry.text("msgid_plural" if plural and (index or len(forms) == 1) else "msgid")],
+            [entry.text(keyword)],
+            bilingual=True,
+            confirmed="fuzzy" not in entry.flags,
+            notes=(*notes, *[f"Plural form {index + 1} of {len(forms)}"] * plural),
+        )
+
+
+def _changes(entry: _Entry) -> Iterator[Replacement]:
+    if all(unit.new is None for unit in entry.units.values()):
+        return
+    done = all(unit.status == "confirmed" for unit in entry.units.values())
+    formatted = any(flag.endswith("-format") and not flag.startswith("no-") for flag in entry.flags)
+    for keyword, unit in entry.units.items():
+        if unit.new is None:
+            continue
+        new = _ends_like(entry.text("msgid"), flatten(unit.new))
+        if new != entry.text(keyword):
+            yield *entry.fields[keyword].span("strings"), _quoted(new)
+        # gettext refuses a whole catalogue for one such translation, unless it is fuzzy.
+        done &= (
+            not formatted or _arguments(new) == _arguments(flatten(unit.source)) or _like_plural(entry, new)
+        )
+    if done == ("fuzzy" in entry.flags):
+        yield from _toggle_fuzzy(entry)
+
+
+def _arguments(text: str) -> list[str]:
+    """Unnumbered arguments must keep their order; named ones may move."""
+    found = [placeholder for placeholder in tags.placeholders(text) if not placeholder.startswith("<")]
+    numbered = sorted(p for p in found if re.match(r"%\d+\$", p))
+    ordered = [re.sub(r"\d+\$", "", p) for p in numbered] or [
+        p for p in found if re.fullmatch(r"%[^(]*\D", p)
+    ]
+    return ordered + sorted({p for p in found if not re.fullmatch(r"%[^(]*\D", p)})
+
+
+def _like_plural(entry: _Entry, new: str) -> bool:
+    """A singular may have the plural's arguments."""
+    return "msgid_plural" in entry.fields and _arguments(new) == _arguments(entry.text("msgid_plural"))
+
+
+def _ends_like(source: str, target: str) -> str:
+    """gettext requires that both or neither begin with a line end, and likewise end with one."""
+    if source.startswith("\n") != target.startswith("\n"):
+        target = "\n" + target if source.startswith("\n") else target.lstrip("\n")
+    if source.endswith("\n") != target.endswith("\n"):
+        target = target + "\n" if source.endswith("\n") else target.rstrip("\n")
+    return target
+
+
+def _quoted(text: str) -> str:
+    lines = [f'"{line.translate(_ESCAPED)}"' for line in re.findall(r".*\n|.+", text)]
+    return " " + "\n".join(lines if len(lines) == 1 else ['""', *lines])
+
+
+def _toggle_fuzzy(entry: _Entry) -> Iterator[Replacement]:
+    lines = [comment for comment in entry.comments if comment[0].startswith("#,")]
+    previous = [comment for comment in entry.comments if comment[0].startswith("#|")]
+    if "fuzzy" in entry.flags:
+        for line in lines:
+            rest = [flag for flag in _flags(line[0]) if flag != "fuzzy"]
+            yield line.start(), line.end() + 1, f"#, {', '.join(rest)}\n" if rest else ""
+        yield from ((line.start(), line.end() + 1, "") for line in previous)  # only a fuzzy entry has these
+    elif lines:
+        yield *lines[-1].span(), f"#, {', '.join(['fuzzy', *_flags(lines[-1][0])])}"
+    else:
+        start = [*previous, *entry.fields.values()][0].start()
+        yield start, start, "#, fuzzy\n"
