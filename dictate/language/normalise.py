@@ -1,5 +1,6 @@
 """The words that word error rate compares."""
 
+import contextlib
 import unicodedata
 
 import regex
@@ -19,37 +20,44 @@ def normalise(text: str, language: str) -> list[str]:
     rules = profile.load(language)
     text = unicodedata.normalize("NFKC", text)
     if any(map(str.isdigit, text)):
-        text = regex.sub(_number_pattern(rules), lambda number: f" {_spelt(number, rules)} ", text)
+        text = regex.sub(digits_pattern(rules), lambda number: f" {_spelt(number, rules)} ", text)
     return _NOT_LETTERS.sub(" ", text.lower().replace("œ", "oe").replace("ʼ", " ")).split()
 
 
-def _number_pattern(rules: Language) -> str:
+def digits_pattern(rules: Language, separators: str = "") -> str:
+    """A number in digits, as its `whole` part and its `fraction` or `ordinal` ending.
+
+    `separators` count as decimal too, where no group of three digits follows.
+    """
     decimal = regex.escape(rules.numbers.decimal)
-    whole = rf"[1-9]\d{{0,2}}(?:(?!{decimal})[ .,'’]\d{{3}})+(?!\d)|\d+"
-    ordinal = rules.numbers.ordinal or "(?!)"
-    return rf"(?P<whole>{whole})(?:{decimal}(?P<fraction>\d+)|(?P<ordinal>(?i:{ordinal}))(?!\w))?"
+    whole = rf"[1-9]\d{{0,2}}(?:(?!{decimal})[\h.,'’]\d{{3}}(?!\d))+|\d+"
+    fraction = rf"[{decimal}{separators}](?P<fraction>\d+)"
+    return rf"(?P<whole>{whole})(?:{fraction}|(?P<ordinal>(?i:{rules.numbers.ordinal or '(?!)'}))(?!\w))?"
+
+
+def spell(number: float, rules: Language, kind: str = "cardinal") -> str:
+    """The number in words, or nothing if that is not known for the language."""
+    from num2words import CONVERTER_CLASSES, num2words
+
+    for name in (rules.code.replace("-", "_"), rules.base):
+        if name in CONVERTER_CLASSES:
+            with contextlib.suppress(NotImplementedError, OverflowError):
+                return str(num2words(number, lang=name, to=kind))
+    return ""
 
 
 def _spelt(number: regex.Match[str], rules: Language) -> str:
-    from num2words import CONVERTER_CLASSES, num2words
-
-    voice = next(
-        (name for name in (rules.code.replace("-", "_"), rules.base) if name in CONVERTER_CLASSES), None
-    )
-    digits = regex.sub(r"\D", "", number["whole"])
-    if voice is None:
-        return f"{digits} {number['fraction'] or ''} {number['ordinal'] or ''}"
-
     def one_by_one(run: str) -> str:
-        return " ".join(num2words(int(digit), lang=voice) for digit in run)
+        return " ".join(spell(int(digit), rules) or digit for digit in run)
 
+    digits = regex.sub(r"\D", "", number["whole"])
     if len(digits) > _LONGEST or digits[0] == "0":
         spelt = one_by_one(digits)
     else:
-        spelt = num2words(int(digits), lang=voice, to="ordinal" if _is_ordinal(number) else "cardinal")
+        spelt = spell(int(digits), rules, "ordinal" if _is_ordinal(number) else "cardinal") or digits
     if number["fraction"]:
-        point = " ".join(num2words(0.5, lang=voice).split()[1:-1])
-        spelt += f" {point} {one_by_one(number['fraction'])}"
+        point = rules.numbers.point[:1] or spell(0.5, rules).split()[1:-1]
+        spelt = " ".join([spelt, *point, one_by_one(number["fraction"])])
     return spelt
 
 

@@ -35,8 +35,10 @@ def _load(code: str, settings_file: Path) -> Language:
         raise _unknown(code)
     base, script, region = parts[1], (parts[2] or "").title(), (parts[3] or "").upper()
     data: dict[str, Any] = {}
-    if not _files(base):
-        base, data = _from_cldr(base, script + region, code)
+    if not (_BUNDLED / f"{base}.toml").exists():
+        base, data = _from_cldr(base, script + region)
+        if not data and not _files(base):
+            raise _unknown(code)
     data |= {"code": base + script + region, "base": base}
     language = msgspec.convert(data, Language)
     for path in _files(*dict.fromkeys((base, base + script, language.code))):
@@ -65,15 +67,15 @@ def _merged(old: Any, new: Any) -> Any:
     return old + new if isinstance(old, list) and isinstance(new, list) else new
 
 
-def _from_cldr(base: str, rest: str, code: str) -> tuple[str, dict[str, Any]]:
-    """The usual code, English name and number separators of a language that has no file."""
+def _from_cldr(base: str, rest: str) -> tuple[str, dict[str, Any]]:
+    """The usual code, English name and number separators of a language that has no bundled file."""
     from babel import Locale, numbers
     from babel.core import get_global
 
     base = get_global("language_aliases").get(base, base).partition("_")[0]
     name = Locale("en").languages.get(base)
     if name is None:
-        raise _unknown(code)
+        return base, {}
     locale = Locale.negotiate([base + rest, base], _cldr_codes(), sep="-") or Locale("en")
     separators = {"decimal": numbers.get_decimal_symbol(locale), "group": numbers.get_group_symbol(locale)}
     return base, {"name": name, "numbers": separators}

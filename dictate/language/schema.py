@@ -5,6 +5,8 @@ import enum
 import msgspec
 import regex
 
+from dictate.errors import InputError
+
 
 class Action(enum.StrEnum):
     NEXT = "next"
@@ -29,6 +31,16 @@ class Action(enum.StrEnum):
     SPELL = "spell"
 
 
+_NAMING = (Action.SELECT, Action.DELETE, Action.CORRECT, Action.CAPITALISE, Action.LOWERCASE)
+_SLOTS = {
+    **dict.fromkeys(_NAMING, ("", "{words}")),
+    **dict.fromkeys((Action.INSERT_BEFORE, Action.INSERT_AFTER), ("{words}", "{text} {words}")),
+    **dict.fromkeys((Action.CHOOSE, Action.TAG), ("{number}",)),
+    Action.REPLACE: ("{text}", "{text} {words}"),
+    Action.SPELL: ("{letters}",),
+}
+
+
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     """Compared and hashed by identity, so that compiled rules can be cached by table."""
 
@@ -45,30 +57,96 @@ class Rewrites(_Table, frozen=True):
     """Regular expressions and their replacements, applied in order."""
 
     rules: tuple[tuple[str, str], ...] = ()
-    vowels: str = ""  # what @ stands for in a pattern
+    vowels: str = ""  # what @ stands for in a pattern, if anything
 
     def apply(self, text: str) -> str:
         for pattern, replacement in self.rules:
-            text = regex.sub(pattern.replace("@", self.vowels), replacement, text)
+            try:
+                text = regex.sub(pattern.replace("@", self.vowels or "@"), replacement, text)
+            except (regex.error, IndexError) as error:
+                raise InputError(f"A language file's rule '{pattern}' fails ({error}). Correct it.") from None
         return text
+
+
+class Typography(_Table, frozen=True):
+    open_quote: str = ""  # empty keeps the engine's
+    close_quote: str = ""
+    apostrophe: str = "'"
+    space_before: dict[str, str] = {}  # by mark
+    opened_by: dict[str, str] = {}  # by final mark, as ¿ for ?
+    elided: frozenset[str] = frozenset()  # words that the next one follows without a space
+
+
+class Case(_Table, frozen=True):
+    nouns: bool = False  # whether every noun has a capital
+    upper: tuple[str, ...] = ()  # patterns for words that always have one
+    lower: tuple[str, ...] = ()  # patterns for words that are no nouns
+
+    def __post_init__(self) -> None:
+        _check(*self.upper, *self.lower)
+
+    def is_upper(self, key: str) -> bool:
+        return any(regex.fullmatch(pattern, key) for pattern in self.upper)
+
+    def is_lower(self, key: str) -> bool:
+        return any(regex.fullmatch(pattern, key) for pattern in self.lower)
 
 
 class Numbers(_Table, frozen=True):
     decimal: str = "."
     group: str = ","
-    group_from: int = 5  # digits; 4 would also group years
     ordinal: str = ""  # a pattern for what follows the digits of an ordinal
+    point: tuple[str, ...] = ()  # the decimal separator, spoken
+    scales: frozenset[str] = frozenset()  # stay words after a number, as in "3 million"
+    units: dict[str, str] = {}  # symbols by their spoken names
+    paired_years: bool = False  # "nineteen eighty-four"
+    digits: tuple[str, ...] = ()  # patterns for the contexts that call for digits
+    words: tuple[str, ...] = ()  # and for those where number words are left alone
+    style: Rewrites = Rewrites()  # for each written word that holds a digit
 
     def __post_init__(self) -> None:
-        _check(self.ordinal)
+        _check(self.ordinal, *self.digits, *self.words)
+
+
+class Punctuation(_Table, frozen=True):
+    marks: dict[str, str] = {}  # by their spoken names
+    ambiguous: frozenset[str] = frozenset()  # names that are everyday words too
+    prose: tuple[str, ...] = ()  # patterns for the contexts where a name is a word
+
+    def __post_init__(self) -> None:
+        _check(*self.prose)
+
+
+class Spelling(_Table, frozen=True):
+    capital: frozenset[str] = frozenset()  # said before a letter
+    double: frozenset[str] = frozenset()
+    alphabet: tuple[str, ...] = ()  # the spoken names of a to z, with | between those of one letter
+    letters: dict[str, str] = {}  # other characters, by their spoken names
 
 
 class Language(_Table, frozen=True):
     code: str = ""  # such as fr-CA
     base: str = ""  # such as fr
     name: str = ""  # in English
+    escape: str = ""  # turns the command or mark that follows into words
     abbreviations: frozenset[str] = frozenset()  # their full stop never ends a sentence
     before_numbers: frozenset[str] = frozenset()  # abbreviations only in front of a number
-    starters: frozenset[str] = frozenset()  # with a capital, these begin a sentence even after "U.S."
+    starters: frozenset[str] = frozenset()  # words that often begin a sentence
+    unfinished: frozenset[str] = frozenset()  # words that never end one
+    after_comma: frozenset[str] = frozenset()  # words that a comma precedes
+    commands: dict[Action, tuple[str, ...]] = {}
+    punctuation: Punctuation = Punctuation()
+    spelling: Spelling = Spelling()
+    typography: Typography = Typography()
+    case: Case = Case()
     numbers: Numbers = Numbers()
     sound: Rewrites = Rewrites()
+
+    def __post_init__(self) -> None:
+        for action, phrases in self.commands.items():
+            allowed = _SLOTS.get(action, ("",))
+            for phrase in phrases:
+                slots = " ".join(sorted(regex.findall(r"\{.*?\}", phrase)))
+                if slots not in allowed or not regex.search(r"(?<!\S)\w", phrase):
+                    wanted = " or ".join(choice or "nothing else" for choice in allowed)
+                    raise ValueError(f"the {action} command '{phrase}' needs a word of its own and {wanted}")

@@ -32,9 +32,13 @@ def split_sentences(text: str, language: str) -> list[tuple[int, int]]:
 
 def is_abbreviation(word: str, rules: Language) -> bool:
     """Whether a full stop after `word` may belong to it."""
-    return (
-        word in rules.abbreviations or word.lower() in rules.abbreviations or bool(_INITIALS.fullmatch(word))
+    return _is_listed(word, rules) or (
+        bool(_INITIALS.fullmatch(word)) and not rules.case.is_upper(word.lower())
     )
+
+
+def _is_listed(word: str, rules: Language) -> bool:
+    return word in rules.abbreviations or word.lower() in rules.abbreviations
 
 
 def _ends_sentence(text: str, start: int, end: regex.Match[str], rules: Language) -> bool:
@@ -47,7 +51,7 @@ def _ends_sentence(text: str, start: int, end: regex.Match[str], rules: Language
     if end[0] != ".":
         return True
     last = _LAST.findall(text[max(start, end.start() - _REACH) : end.start()])[0]
-    if last in rules.abbreviations or last.lower() in rules.abbreviations:
+    if _is_listed(last, rules):
         return False
     if word[0].isdigit() and last.lower() in rules.before_numbers:
         return False
@@ -56,6 +60,6 @@ def _ends_sentence(text: str, start: int, end: regex.Match[str], rules: Language
             return False  # the number of a list item
         if len(last) > 3 or not regex.fullmatch(rules.numbers.ordinal, "."):
             return True
-    elif not _INITIALS.fullmatch(last):
+    elif not is_abbreviation(last, rules):
         return True
     return bare(word) in rules.starters and not following["stop"]

@@ -1,0 +1,136 @@
+"""An engine's raw words, written as deliverable text at the cursor."""
+
+import dataclasses
+import itertools
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from dictate.language import joining, profile
+from dictate.language.clues import Clues, Place, capitalised
+from dictate.language.commands import is_escaped
+from dictate.language.numbers import write_numbers
+from dictate.language.pieces import STOPS, Piece, parse, parse_text, render, render_closing, touches
+from dictate.language.punctuation import apply_spoken
+from dictate.language.schema import Language
+from dictate.language.tokens import NO_BREAK
+
+__all__ = ["Place", "Style", "Writing", "Written", "write"]
+
+_UNKNOWN = "[unk]"  # Vosk's word for speech that it could not place
+_NOWHERE = Place()
+
+
+@dataclass(frozen=True)
+class Style:
+    """The `[writing]` settings."""
+
+    automatic_punctuation: bool = True
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    start: int  # it came from the input words from `start` up to `end`
+    end: int
+    at: int  # its offset in the inserted text
+
+
+@dataclass(frozen=True)
+class Writing:
+    erase: int = 0  # characters to take off the end of the text before the cursor
+    text: str = ""  # what to insert there, with the spaces that it needs
+    words: tuple[Written, ...] = ()
+    settled: bool = False  # for the `Place` of the next utterance
+
+
+def write(
+    words: Sequence[str],
+    language: str,
+    place: Place = _NOWHERE,
+    *,
+    automatic: bool = True,
+    pauses: Collection[int] = (),
+    quoted: bool = False,
+) -> Writing:
+    """Fit `words` in at `place`.
+
+    Without `automatic`, only spoken punctuation is written. `pauses` are the words that follow a long
+    silence. `quoted` words come from inside a command, so their capitals are meant and they get no stop.
+    """
+    rules = profile.load(language)
+    clues = Clues(place, rules)
+    skipped = int(is_escaped(words, language))
+    heard = parse(((at, word) for at, word in enumerate(words) if at >= skipped and word != _UNKNOWN), rules)
+    if not heard:
+        return Writing(settled=place.settled)
+    bare = not any(piece.closing or piece.word != piece.word.lower() for piece in heard)
+    for piece in heard:
+        piece.initial = (
+            not bare and (piece.initial or piece.start in pauses) and not (quoted and piece is heard[0])
+        )
+    old = parse_text(place.before, rules)
+    pieces = [dataclasses.replace(piece, start=0, end=0, firm=place.settled) for piece in old]
+    first = len(pieces)
+    pieces = apply_spoken(pieces + write_numbers(heard, clues), first, clues, automatic=automatic)
+    if automatic and not quoted:
+        _punctuate(pieces, first, pauses, bare, clues)
+    elif not automatic:
+        for piece in pieces[first:]:
+            if not piece.firm:
+                piece.close_with("")
+    joining.open_questions(pieces, first, clues)
+    _set_case(pieces, first, bare, clues)
+    return _assemble(pieces, old, place, rules)
+
+
+def _punctuate(pieces: list[Piece], first: int, pauses: Collection[int], bare: bool, clues: Clues) -> None:
+    if bare:
+        joining.borrow_stops(pieces[first:], clues)
+    length = len(clues.place.before)
+    for at, piece in enumerate(pieces[first:], first):
+        if at and (at == first or piece.start in pauses):
+            joining.bridge(pieces, at, length, clues)
+        length += len(piece.word + piece.closing) + 1
+    if len(pieces) > first:
+        joining.finish(pieces, length, clues)
+
+
+def _set_case(pieces: list[Piece], first: int, bare: bool, clues: Clues) -> None:
+    for at, piece in enumerate(pieces[first:], first):
+        previous = next((other for other in reversed(pieces[:at]) if other.key or other.closing), None)
+        if bare:
+            piece.word = clues.cased(piece.word)
+        if previous is None:
+            begins = not clues.starts_lower
+        else:
+            begins = previous.final or (
+                previous.closing.endswith(":") and piece.initial and bool(piece.opening)
+            )
+        if begins and (previous is None or not piece.initial):
+            piece.word = capitalised(piece.word)
+        elif not begins and piece.initial and not clues.is_name(piece.word):
+            piece.word = piece.word[:1].lower() + piece.word[1:]
+
+
+def _assemble(pieces: list[Piece], old: list[Piece], place: Place, rules: Language) -> Writing:
+    erase, text = 0, ""
+    words: list[Written] = []
+    if old and (joint := pieces[len(old) - 1]).closing != old[-1].closing:
+        kept = place.before.rstrip(old[-1].closing + " \t" + NO_BREAK)
+        erase, text = len(place.before) - len(kept), render_closing(joint.closing, rules)
+        if joint.end:
+            words.append(Written(text, 0, joint.end, 0))
+    for previous, piece in list(itertools.pairwise([None, *pieces]))[len(old) :]:
+        assert piece
+        spaced = not text and not erase and place.before[-1:].isspace()
+        touching = previous is None or spaced or touches(previous, piece, rules)
+        word = Written(render(piece, rules), piece.start, piece.end, len(text) + (not touching))
+        text += word.text if touching else " " + word.text
+        if touching and words:
+            last = words.pop()
+            word = Written(last.text + word.text, last.start, word.end, last.at)
+        words.append(word)
+    following = parse_text(place.after, rules)[:1]
+    if following and not place.after[0].isspace() and place.after[0] not in STOPS:
+        text += "" if touches(pieces[-1], following[0], rules) else " "
+    return Writing(erase, text, tuple(words), pieces[-1].firm)
