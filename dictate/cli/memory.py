@@ -166,6 +166,9 @@ def _forget(args: argparse.Namespace) -> None:
     if args.all and not args.memory:
         raise InputError("--all deletes a whole memory. Name it with --memory.")
     if args.all:
+        from dictate.evidence.lists import cache_file
+
+        cache_file().unlink(missing_ok=True)  # machine translations of the client's sentences
         for file in [resources.shelf.path for resources in chosen(args)]:
             assert file
             for part in file.parent.glob(f"{file.name}*"):

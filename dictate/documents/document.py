@@ -29,6 +29,7 @@ class Document:
     segments: tuple[Segment, ...]
     source_language: str | None  # as the file names them
     target_language: str | None
+    bilingual: bool  # whether the file keeps targets beside their sources
     data: bytes = field(repr=False)  # the file as it was read, which the segments' ids refer to
     split_as: str | None = None  # the language whose rules cut its sentences
 
@@ -38,7 +39,9 @@ class Document:
         parsed = _parse(self.path, self.data, self.split_as)
         for index, segment in enumerate(self.segments):
             target = targets.get(segment.id)
-            if target and target.text.strip() and not segment.locked and parsed.units[index].new is None:
+            if not target or not target.text.strip() or segment.locked or parsed.units[index].new is not None:
+                continue
+            if self.bilingual or target.covers > 1 or target.text != segment.source:
                 _apply(target, parsed.units[index : index + target.covers])
         data = parsed.save(target_language)
         with safefile.replacing(out) as file:
@@ -86,10 +89,17 @@ def read(path: Path, source_language: str | None = None) -> Document:
                     -position if unit.paragraph is None else unit.paragraph, len(paragraphs)
                 ),
                 joiner=unit.joiner,
+                context=unit.context,
             )
         )
     return Document(
-        path, tuple(segments), parsed.source_language, parsed.target_language, data, source_language
+        path,
+        tuple(segments),
+        parsed.source_language,
+        parsed.target_language,
+        parsed.bilingual,
+        data,
+        source_language,
     )
 
 
@@ -109,8 +119,6 @@ def _apply(target: Target, units: list[Unit]) -> None:
     unit = units[0]
     marked = Marked(unit.source, unit.target)
     if len(units) == 1 and target.text == marked.target and target.confirmed == unit.confirmed:
-        return
-    if len(units) == 1 and target.text == marked.source and not unit.bilingual:
         return
     for previous, following in zip(units, units[1:], strict=False):
         if previous.joiner is None:

@@ -38,6 +38,8 @@ def export(
         raise InputError(f"{kind.upper()} needs both languages. Give --from and --to.")
     elif kind == "xliff":
         text = "".join(_xliff(segments, document.path.name, source_language, target_language))
+    elif not any(segment.status == "confirmed" for segment in segments):
+        raise InputError(f"{document.path} has no confirmed segment to put in a TMX. Confirm some first.")
     else:
         pairs = ((segment.source, segment.target) for segment in segments if segment.status == "confirmed")
         tmx.write(out, pairs, source_language, target_language)

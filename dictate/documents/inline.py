@@ -32,12 +32,12 @@ class Unit:
     source: list[Piece]
     target: list[Piece] = field(default_factory=list)
     id: str = ""  # empty for its position
-    bilingual: bool = False  # whether the target is kept beside the source, or takes its place
     locked: bool = False
     confirmed: bool = False
     notes: tuple[str, ...] = ()
     paragraph: Hashable = None  # None if it stands alone
     joiner: str | None = None
+    context: str = ""
     new: list[Piece] | None = None  # empty if it was merged into the unit before
 
     @property
@@ -53,6 +53,7 @@ class Parsed:
     save: Callable[[str | None], bytes]  # the file with the units' new text, given the target language
     source_language: str | None = None
     target_language: str | None = None
+    bilingual: bool = False  # whether a target is kept beside its source, or takes its place
 
 
 def has_text(pieces: Iterable[Piece]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol
 
 from dictate.errors import InputError
 
@@ -38,4 +39,20 @@ def settle(path: Path, named: Iterable[str], source: str | None, target: str | N
     if not source or not target:
         holds = f"has the languages {', '.join(codes)}" if codes else "does not name its languages"
         raise InputError(f"{path} {holds}. Give --from and --to.")
+    return source, target
+
+
+class Named(Protocol):
+    @property
+    def source_language(self) -> str | None: ...
+    @property
+    def target_language(self) -> str | None: ...
+
+
+def of(path: Path, file: Named, options: Named) -> tuple[str, str]:
+    """The languages that the user gave, or else those that the file names."""
+    source = options.source_language or file.source_language
+    target = options.target_language or file.target_language
+    if not source or not target:
+        raise InputError(f"{path} does not name its languages. Give them, as in --from en --to fr.")
     return source, target

@@ -17,6 +17,7 @@ class Segment:
     legend: tuple[str, ...] = ()  # what each tag stands for, such as "⟦1⟧ bold"
     paragraph: int = 0  # shared by the segments of one paragraph or unit
     joiner: str | None = None  # the space before the next segment, if the two may be merged
+    context: str = ""  # sets it apart from others with the same source, as a catalogue's plural forms are
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,13 @@ def parse(path: Path, data: bytes, _language: str | None) -> Parsed:
         for name in ("X-Source-Language", "Language")
     )
     units = [unit for entry in entries for unit in entry.units.values()]
-    return Parsed(units, save, source[1] if source else "en", target[1].replace("_", "-") if target else None)
+    return Parsed(
+        units,
+        save,
+        source[1] if source else "en",
+        target[1].replace("_", "-") if target else None,
+        bilingual=True,
+    )
 
 
 def _legacy_charset(data: bytes) -> str | None:
@@ -131,7 +137,7 @@ def _read(entry: _Entry) -> None:
         entry.units[keyword] = Unit(
             [entry.text("msgid_plural" if plural and (index or len(forms) == 1) else "msgid")],
             [entry.text(keyword)],
-            bilingual=True,
+            context=entry.text("msgctxt") + keyword * plural,
             confirmed="fuzzy" not in entry.flags,
             notes=(*notes, *[f"Plural form {index + 1} of {len(forms)}"] * plural),
         )
@@ -149,9 +155,7 @@ def _changes(entry: _Entry) -> Iterator[Replacement]:
         if new != entry.text(keyword):
             yield *entry.fields[keyword].span("strings"), _quoted(new)
         # gettext refuses a whole catalogue for one such translation, unless it is fuzzy.
-        done &= (
-            not formatted or _arguments(new) == _arguments(flatten(unit.source)) or _like_plural(entry, new)
-        )
+        done &= not formatted or _fits(entry, new)
     if done == ("fuzzy" in entry.flags):
         yield from _toggle_fuzzy(entry)
 
@@ -166,9 +170,11 @@ def _arguments(text: str) -> list[str]:
     return ordered + sorted({p for p in found if not re.fullmatch(r"%[^(]*\D", p)})
 
 
-def _like_plural(entry: _Entry, new: str) -> bool:
-    """A singular may have the plural's arguments."""
-    return "msgid_plural" in entry.fields and _arguments(new) == _arguments(entry.text("msgid_plural"))
+def _fits(entry: _Entry, new: str) -> bool:
+    """A plural form may leave its number out, as "one file" does."""
+    if "msgid_plural" in entry.fields and not _arguments(new):
+        return True
+    return _arguments(new) == _arguments(entry.text("msgid_plural") or entry.text("msgid"))
 
 
 def _ends_like(source: str, target: str) -> str:

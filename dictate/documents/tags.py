@@ -10,7 +10,7 @@ from collections.abc import Collection
 MARK = re.compile(r"⟦(?:/\d{1,6}|\d{1,6}/?)⟧")
 _PIECES = re.compile(f"({MARK.pattern})")
 _RUN = re.compile(f"( ?)(?:{MARK.pattern})+( ?)")
-_PLACEHOLDER = re.compile(
+PLACEHOLDER = re.compile(
     r"%%|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?(?:[hlz]{0,2}[diouxXeEfgGcsr@])|%\d+"
     r"|\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]*(?:[:!][^{}\s]*)?\}|</?[a-zA-Z]\w*(?: [^<>]*=[^<>]*)? ?/?>"
 )
@@ -102,4 +102,4 @@ def join(first: str, joiner: str, second: str) -> str:
 
 def placeholders(text: str) -> list[str]:
     """What a program fills in or reads as markup, where the format leaves it as text: %s, {name}, <br>."""
-    return [found for found in _PLACEHOLDER.findall(text) if found != "%%"]
+    return [found for found in PLACEHOLDER.findall(text) if found != "%%"]

@@ -46,7 +46,13 @@ def parse(path: Path, data: bytes, _language: str | None) -> Parsed:
         next((code for file in files if (code := file.get(f"{side}-language"))), None)
         for side in ("source", "target")
     )
-    return Parsed([unit for trans_unit in found for _, unit in trans_unit.segments], save, source, target)
+    return Parsed(
+        [unit for trans_unit in found for _, unit in trans_unit.segments],
+        save,
+        source,
+        target,
+        bilingual=True,
+    )
 
 
 def _segments(element: Element | None) -> dict[str | None, Element]:
@@ -83,7 +89,6 @@ def _read(element: Element, comments: dict[str, tuple[str, ...]]) -> _TransUnit:
             xmlinline.read(marker),
             xmlinline.read(translation),
             id=element.get("id", "") + (f":{mid}" if mid else ""),
-            bilingual=True,
             locked=locked or about.get("locked") == "true",
             confirmed=confirmed or about.get("conf") in _SDL_DONE,
             notes=notes + tuple(text for name in cited for text in comments.get(name, ())),

@@ -27,7 +27,7 @@ def parse(path: Path, data: bytes, root: Element) -> Parsed:
                 root.set("trgLang", language)
         return xmlfile.saved(root, data)
 
-    return Parsed([unit for _, unit in found], save, root.get("srcLang"), root.get("trgLang"))
+    return Parsed([unit for _, unit in found], save, root.get("srcLang"), root.get("trgLang"), bilingual=True)
 
 
 def _read(element: Element) -> Iterator[tuple[Element, Unit]]:
@@ -42,7 +42,6 @@ def _read(element: Element) -> Iterator[tuple[Element, Unit]]:
                 source,
                 xmlinline.read(part.find("{*}target")),
                 id=f"{element.get('id', '')}:{part.get('id', number)}",
-                bilingual=True,
                 locked=not has_text(wanted),
                 confirmed=part.get("state") in _DONE,
                 notes=notes,

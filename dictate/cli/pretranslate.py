@@ -1,0 +1,78 @@
+"""`dictate pretranslate`."""
+
+import argparse
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from dictate import settings
+from dictate.cli.memory import add_memory_option
+from dictate.cli.options import add_languages
+from dictate.documents import languages, tags
+from dictate.documents.document import Document, read
+from dictate.documents.export import export
+from dictate.documents.model import Target
+from dictate.documents.placement import place
+from dictate.speech.setup import Setup
+
+Filler = Callable[[str], str | None]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--with",
+        dest="method",
+        required=True,
+        choices=("source", "memory", "mt"),
+        help="copy the source, take the memory's exact matches, or translate by machine",
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    add_languages(parser)
+    add_memory_option(parser)
+    parser.add_argument("--mt", metavar="NAME_OR_DIR", help="T5 or Marian translation model")
+
+
+def run(args: argparse.Namespace) -> None:
+    document = read(args.file, args.source_language)
+    document.refuse_as_output(args.output)
+    empty = [segment for segment in document.segments if not segment.target and not segment.locked]
+    with _filler(args, document) as fill:
+        texts = {segment.id: fill(segment.source) for segment in tqdm(empty, unit=" segments", delay=1)}
+    targets = {name: Target(text) for name, text in texts.items() if text}
+    source, target = (
+        args.source_language or document.source_language,
+        args.target_language or document.target_language,
+    )
+    export(document, args.output, targets, source, target)
+    print(f"Filled {len(targets):,} of {len(empty):,} empty segments in {args.output}.", file=sys.stderr)
+
+
+@contextmanager
+def _filler(args: argparse.Namespace, document: Document) -> Iterator[Filler]:
+    if args.method == "source":
+        yield str
+        return
+    pair = languages.of(args.file, document, args)
+    if args.method == "memory":
+        from dictate.evidence.resources import Resources
+
+        with closing(Resources.open(*pair, args.file, args.memory, create=False)) as resources:
+            yield resources.exact
+        return
+    from dictate.evidence.mt import load_translator
+
+    model = settings.table(
+        "recognition", Setup, source_language=pair[0], target_language=pair[1], mt=args.mt
+    ).mt
+    translator = load_translator(model, *pair)
+
+    @functools.cache
+    def translate(text: str) -> str:
+        return next(translator.best([text]))
+
+    yield lambda source: place(source, translate(tags.strip(source).strip()), translate)
