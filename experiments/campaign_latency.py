@@ -43,7 +43,7 @@ def answer(output: str) -> dict[str, str]:
 def build(campaign: Campaign, segments: int, count: int) -> list[str]:
     """Gives the judges' tokens."""
     source = [" ".join(RANDOM.choices(WORDS, k=RANDOM.randint(8, 30))) for _ in range(segments)]
-    roles: list[corpus.Role] = ["reference", *["machine"] * SYSTEMS]
+    roles: list[corpus.Role] = ["machine" if number else "reference" for number in range(SYSTEMS + 1)]
     versions = [
         corpus.Version(f"{role}-{number}", role, corpus.Lines(role, [altered(text) for text in source]))
         for number, role in enumerate(roles)

@@ -4,6 +4,7 @@ import sqlite3
 import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -93,11 +94,32 @@ def save(campaign: Campaign, task: sqlite3.Row, form: Mapping[str, str]) -> None
         campaign.outdate_scores()
     given = campaign.rows("SELECT * FROM tasks WHERE unit = ? AND +done", task["unit"])
     for measure, (x, y, pattern) in _observations(task["kind"], given).items():
-        campaign.run("DELETE FROM observations WHERE measure = ? AND unit = ?", measure, task["unit"])
-        campaign.run(
-            "INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?)",
-            *(measure, task["unit"], task["version"], x, y, pattern),
+        _observe(campaign, measure, task["unit"], task["version"], x, y, pattern)
+    if task["kind"] == Kind.GRADE:
+        _compare(campaign, task)
+
+
+def _observe(campaign: Campaign, measure: str, unit: int, *values: object) -> None:
+    campaign.run("DELETE FROM observations WHERE measure = ? AND unit = ?", measure, unit)
+    campaign.run("INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?)", measure, unit, *values)
+
+
+def difference(criterion: str, rival: int) -> str:
+    """The measure that is a version's grade minus that of an earlier version of the same segment."""
+    return f"{criterion}-{rival}"
+
+
+def _compare(campaign: Campaign, task: sqlite3.Row) -> None:
+    for criterion in campaign.rules.scales:
+        graded = campaign.rows(
+            "SELECT unit, units.version, x FROM versions CROSS JOIN units ON units.version = versions.id"
+            " CROSS JOIN observations ON unit = units.id"
+            " WHERE kind = 'grade' AND line = ? AND measure = ? ORDER BY versions.id",
+            *(task["line"], criterion),
         )
+        for (_, rival, theirs), (unit, version, grade) in combinations(graded, 2):
+            if task["version"] in (rival, version):
+                _observe(campaign, difference(criterion, rival), unit, version, grade - theirs, 1, None)
 
 
 def _parsed(form: Mapping[str, str], kind: type[T]) -> T:

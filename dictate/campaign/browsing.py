@@ -10,19 +10,18 @@ from dictate.campaign.rules import Kind
 from dictate.campaign.store import Campaign
 
 ROWS_PER_PAGE = 25
-# What each measure is called, and the work that it comes from.
 MEASURES = {
-    "adequacy": ("Adequacy", Kind.GRADE),
-    "fluency": ("Fluency", Kind.GRADE),
-    "adequacy_spread": ("Disagreement on adequacy", Kind.GRADE),
-    "fluency_spread": ("Disagreement on fluency", Kind.GRADE),
-    "gap": ("Dsent from the nearest reference", Kind.GRADE),
-    "editing": ("Post-editing, s/word", Kind.EDIT),
-    "dc": ("Dc", Kind.EDIT),
-    "dw": ("Dw", Kind.EDIT),
-    "dsent": ("Dsent", Kind.EDIT),
-    "reading": ("Reading, s/word", Kind.TIME),
-    "correction": ("Correction, s/word", Kind.TIME),
+    "adequacy": "Adequacy",
+    "fluency": "Fluency",
+    "adequacy_spread": "Disagreement on adequacy",
+    "fluency_spread": "Disagreement on fluency",
+    "gap": "Dsent from the nearest reference",
+    "editing": "Post-editing, s/word",
+    "dc": "Dc",
+    "dw": "Dw",
+    "dsent": "Dsent",
+    "reading": "Reading, s/word",
+    "correction": "Correction, s/word",
 }
 
 
@@ -124,35 +123,51 @@ class Sentence:
     output: str
     given: list[sqlite3.Row]
     figure: float | None = None
-    references: list[str] = field(default_factory=list)
+    beside: list[str] = field(default_factory=list)  # the references, or the rival's output
 
 
-def behind(
-    campaign: Campaign, measure: str, version: int | None, descending: bool, skip: int
-) -> list[Sentence]:
-    """A page of the units behind a figure, ranked by their own figure."""
-    which, direction = (
-        "" if version is None else f"AND version = {version:d}",
-        "DESC" if descending else "ASC",
-    )
+@dataclass(frozen=True)
+class Figure:
+    measure: str
+    version: int | None = None  # None for all of them
+    rival: int | None = None  # for a difference between two versions
+    grade: int | None = None  # only the outputs that were given it
+
+    def condition(self) -> tuple[str, list[object]]:
+        """It holds for `observations` and for their totals alike."""
+        measure = self.measure if self.rival is None else answers.difference(self.measure, self.rival)
+        terms = {"measure = ?": measure, "version = ?": self.version, "instr(pattern, ?)": self.grade}
+        used = {term: value for term, value in terms.items() if value is not None}
+        return " AND ".join(used), list(used.values())
+
+
+def count_behind(campaign: Campaign, figure: Figure) -> int:
+    condition, values = figure.condition()
+    totals = "sums" if figure.grade is None else "patterns"
+    return int(campaign.value(f"SELECT total(n) FROM {totals} WHERE {condition}", *values))
+
+
+def behind(campaign: Campaign, figure: Figure, descending: bool, skip: int) -> list[Sentence]:
+    """A page of the units behind a figure, ranked by their own."""
+    (condition, values), direction = figure.condition(), "DESC" if descending else "ASC"
     units = campaign.rows(
         f"""SELECT units.*, name, figure FROM (
-            SELECT unit, x / y AS figure FROM observations WHERE measure = ? {which}
+            SELECT unit, x / y AS figure FROM observations WHERE {condition}
             ORDER BY x / y {direction} LIMIT ? OFFSET ?
         ) CROSS JOIN units ON units.id = unit JOIN versions ON versions.id = version
         ORDER BY figure {direction}""",
-        *(measure, ROWS_PER_PAGE, skip),
+        *(*values, ROWS_PER_PAGE, skip),
     )
     found = []
     for unit in units:
-        key, line = unit["version"], unit["line"]
-        references = rescoring.references(campaign, key, line, line).get(line, []) if measure == "gap" else []
-        answered = given(campaign, unit["kind"], key, line)
-        found.append(
-            Sentence(
-                line, unit["name"], *answers.passage(campaign, unit), answered, unit["figure"], references
-            )
-        )
+        version, line, beside = unit["version"], unit["line"], []
+        source, output = answers.passage(campaign, unit)
+        if figure.rival is not None:
+            beside = [Line(campaign, line, source).text(figure.rival)]
+        elif figure.measure == "gap":
+            beside = rescoring.references(campaign, version, line, line).get(line, [])
+        answered = given(campaign, unit["kind"], version, line)
+        found.append(Sentence(line, unit["name"], source, output, answered, unit["figure"], beside))
     return found
 
 

@@ -9,6 +9,7 @@ from dictate.campaign.dealing import add_units, reshare
 from dictate.campaign.organising import set_rules
 from dictate.campaign.store import Campaign
 from dictate.errors import InputError
+from dictate.safefile import xml_text
 from dictate.textfile import composed
 
 Role = Literal["reference", "machine", "human"]
@@ -40,8 +41,8 @@ class Version:
 
 
 def one_line(text: str) -> str:
-    """The form in which every text is kept, so that a line end or a stray space is never an edit."""
-    return composed(text).replace("\n", " ").strip()
+    """The form in which every text is kept, so that what a browser cannot show never counts as an edit."""
+    return composed(xml_text(text)).replace("\n", " ").strip()
 
 
 def stored_source(campaign: Campaign) -> Lines | None:
@@ -122,12 +123,13 @@ def add(
 
 def _segments(source: Lines) -> Iterator[tuple[int, str, int, int]]:
     draws = random.sample(range(source.count), source.count)
-    passage, words = 0, PASSAGE_WORDS
-    for line, text in enumerate(source.texts, 1):
+    sizes = [len(text.split()) for text in source.texts]
+    passage, words, left = 0, 0, sum(sizes)
+    for line, (text, size) in enumerate(zip(source.texts, sizes, strict=True), 1):
         if text:
-            if words >= PASSAGE_WORDS:
+            if not passage or min(words, left) >= PASSAGE_WORDS:  # a short end joins the last passage
                 passage, words = line, 0
-            words += len(text.split())
+            words, left = words + size, left - size
             yield line, text, passage, draws[line - 1]
 
 
@@ -149,11 +151,14 @@ def _add_version(campaign: Campaign, source: Lines, version: Version) -> None:
 
 
 def remove(campaign: Campaign, name: str) -> None:
-    """Undo the import of a translation that nobody has worked on."""
+    """Undo the import of a translation that nobody has worked on or, once none is left, of the "source"."""
     with campaign.writing():
+        if name == "source" and not campaign.versions():
+            campaign.run("DELETE FROM segments")
+            return
         version = campaign.value("SELECT id FROM versions WHERE name = ?", name)
         if version is None:
-            raise InputError(f"There is no translation '{name}'. 'dictate campaign results' lists them.")
+            raise InputError(f"There is no translation '{name}'. The Import page lists them.")
         if campaign.row("SELECT 1 FROM units WHERE version = ? AND done > 0 LIMIT 1", version):
             raise InputError(f"Judges have worked on '{name}', so it stays. Hide its column instead.")
         for table in ("texts", "clips", "units", "observations"):

@@ -12,6 +12,7 @@ from dictate.campaign.organising import changed
 from dictate.campaign.store import Campaign
 from dictate.documents import tags
 from dictate.errors import InputError
+from dictate.language import profile
 from dictate.textfile import read_lines
 from dictate.workbench.jobfile import SUFFIX, JobFile
 from dictate.workbench.segment import Segment
@@ -81,10 +82,17 @@ def _lines(path: Path) -> Lines:
 def _languages(campaign: Campaign, request: Request, jobs: Sequence[JobFile]) -> dict[str, str]:
     """Those that were asked for, else the campaign's, else a job's."""
     choices = (request, campaign.rules, *(job.info for job in jobs))
-    return {
+    languages = {
         side: next(filter(None, (getattr(choice, side) for choice in choices)), "")
         for side in ("source_language", "target_language")
     }
+    for job in jobs:
+        theirs, ours = job.info.target_language, languages["target_language"]
+        if profile.load(theirs).base != profile.load(ours).base:
+            raise InputError(
+                f"{job.path} translates into {theirs}, not {ours}. Start another campaign for it."
+            )
+    return languages
 
 
 def _joined(name: str, jobs: Sequence[JobFile]) -> Version:
@@ -92,7 +100,7 @@ def _joined(name: str, jobs: Sequence[JobFile]) -> Version:
     targets: list[str] = []
     clips = []
     for job in jobs:
-        lines = {}
+        lines: dict[int, int] = {}
         for group in _unsplit(job):
             sources.append(one_line(" ".join(tags.strip(segment.source).strip() for segment in group)))
             targets.append(one_line(" ".join(tags.strip(segment.target).strip() for segment in group)))

@@ -34,7 +34,7 @@ def agreement(patterns: Mapping[str, int]) -> Agreement:
     if not shared:
         return Agreement(0, None, None)
     totals: Counter[str] = Counter()
-    pairs: dict[tuple[str, str], float] = dict.fromkeys(product(set("".join(shared)), repeat=2), 0.0)
+    pairs: dict[tuple[str, ...], float] = dict.fromkeys(product(set("".join(shared)), repeat=2), 0.0)
     for pattern, count in shared.items():
         grades = Counter(pattern)
         totals.update({grade: times * count for grade, times in grades.items()})

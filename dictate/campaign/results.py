@@ -4,11 +4,13 @@ A figure with an interval takes three keys of a row: `x`, `x_low` and `x_high`.
 """
 
 import dataclasses
+import math
 from collections import Counter
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
-from dictate.campaign import measures, rescoring
+from dictate.campaign import answers, measures, rescoring
 from dictate.campaign.rules import Kind
 from dictate.campaign.store import Campaign
 from dictate.study.output import Result, Table
@@ -22,6 +24,7 @@ def results(campaign: Campaign) -> Result:
     with campaign.reading():
         tables = [
             _grades(campaign),
+            _comparisons(campaign),
             _distribution(campaign),
             _agreement(campaign),
             _automatic(campaign),
@@ -53,30 +56,32 @@ def _with_intervals(headings: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _figure(
-    key: str, value: float, interval: Interval | None, limits: tuple[float, float]
-) -> dict[str, float]:
+def _figure(key: str, value: float, interval: Interval | None, low: float, high: float) -> dict[str, float]:
+    """The interval stops at the limits of its scale."""
     if interval is None:
         return {key: value}
-    return {
-        key: value,
-        f"{key}_low": max(limits[0], interval.low),
-        f"{key}_high": min(limits[1], interval.high),
-    }
+    return {key: value, f"{key}_low": max(low, interval.low), f"{key}_high": min(high, interval.high)}
+
+
+def _estimate(
+    campaign: Campaign, key: str, measure: str, version: int, low: float, high: float
+) -> dict[str, float]:
+    """A figure, with the number of its units as `n`. Nothing if there is none."""
+    query = "SELECT n, x, y, xx, xy, yy FROM sums WHERE measure = ? AND version = ? AND n > 0"
+    sums = campaign.row(query, measure, version)
+    return {"n": sums["n"], **_figure(key, *measures.ratio_estimate(*sums), low, high)} if sums else {}
 
 
 def _estimates(campaign: Campaign, count: str, headings: Mapping[str, str]) -> list[dict[str, Any]]:
     """A row for each version with answers. `count` names the key for the number of its units."""
     scales, rows = campaign.rules.scales, []
-    for version in campaign.versions():
-        row = {"version": version["id"], "system": version["name"], "origin": version["role"]}
+    for version, name, role in campaign.versions():
+        row = {"version": version, "system": name, "origin": role}
         for key in headings:
-            query = "SELECT n, x, y, xx, xy, yy FROM sums WHERE measure = ? AND version = ? AND n > 0"
-            if sums := campaign.row(query, key, version["id"]):
-                limits = (1.0, float(len(scales[key]))) if key in scales else (0.0, float("inf"))
-                row |= {count: sums["n"], **_figure(key, *measures.ratio_estimate(*sums), limits)}
-        if count in row:
-            rows.append(row)
+            limits = (1.0, float(len(scales[key]))) if key in scales else (0.0, math.inf)
+            row |= _estimate(campaign, key, key, version, *limits)
+        if "n" in row:
+            rows.append(row | {count: row["n"]})
     return rows
 
 
@@ -92,6 +97,24 @@ def _grades(campaign: Campaign) -> Table:
     return _by_system(
         campaign, "grades", "Grades", "outputs", {"adequacy": "Adequacy", "fluency": "Fluency"}, note
     )
+
+
+def _comparisons(campaign: Campaign) -> Table:
+    scales, rows = campaign.rules.scales, []
+    for (rival, other, _), (version, name, _) in combinations(campaign.outputs(), 2):
+        row = {"version": version, "system": name, "rival": rival, "against": other}
+        for key, scale in scales.items():
+            widest = len(scale) - 1.0
+            row |= _estimate(campaign, key, answers.difference(key, rival), version, -widest, widest)
+        if "n" in row:
+            rows.append(row | {"segments": row["n"]})
+    columns = {"system": "System", "against": "Against", "segments": "Segments"}
+    columns |= _with_intervals({key: key.title() for key in scales})
+    note = (
+        "On the segments graded for both. Below zero, the first system is better; an interval that spans zero"
+        " leaves it open. Each interval is at 95% on its own."
+    )
+    return Table("comparisons", "Differences in grades", columns, rows, [note])
 
 
 def _post_editing(campaign: Campaign) -> Table:
@@ -167,7 +190,7 @@ def _automatic(campaign: Campaign) -> Table:
         row = {"version": version["id"], "system": version["name"], "segments": scores["segments"]}
         for key in rescoring.METRICS:
             interval = scores[key]["interval"]
-            row |= _figure(key, scores[key]["value"], interval and Interval(**interval), (0.0, 100.0))
+            row |= _figure(key, scores[key]["value"], interval and Interval(**interval), 0.0, 100.0)
         rows.append(row | {"signature": scores["signature"]})
     if len({row["signature"] for row in rows}) > 1:
         notes.append("The systems are scored against different references, so compare them with care.")

@@ -86,7 +86,7 @@ CREATE TABLE observations (
     PRIMARY KEY (measure, unit)
 ) WITHOUT ROWID;
 CREATE INDEX observations_ranked ON observations (measure, x / y);
-CREATE INDEX observations_ranked_by_version ON observations (measure, version, x / y);
+CREATE INDEX observations_ranked_by_version ON observations (measure, version, x / y, pattern);
 
 -- The rest are running totals, so that no page has to go through the corpus.
 CREATE TABLE workload (kind TEXT PRIMARY KEY, units INTEGER NOT NULL DEFAULT 0, waiting INTEGER NOT NULL DEFAULT 0);

@@ -77,6 +77,11 @@ def client(campaign):
     background.stop()
 
 
+@pytest.fixture
+def organiser(campaign):
+    return f"/organiser/{campaign.value('SELECT token FROM campaign')}/"
+
+
 class Server:
     """`dictate campaign serve` in its own process, on loopback. It keeps its port when restarted."""
 

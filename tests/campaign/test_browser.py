@@ -135,6 +135,7 @@ def post_edit(page, link, server):
             server.kill()
             page.keyboard.press("Enter")
             expect(page.locator("output")).to_contain_text("Not saved yet")
+            expect(page.locator("output")).to_be_in_viewport()
             look(page, "edit")
             with page.expect_navigation():
                 server.start()

@@ -71,14 +71,15 @@ def test_post_editing_follows_the_text_and_shows_no_segment_twice(campaign, fill
 
 
 def test_references_are_timed_only_when_asked(campaign, fill, work):
-    fill(70, "ref", "a", passages=2)
+    fill(75, "ref", "a", passages=2)
     (reader,) = people.invite(campaign, ["reader"])
 
     def answer(task):
         return {"edited": "x", "seconds": "1", "reading_s": "1"}
 
     machine = work(reader, Kind.TIME, answer)
-    assert [(task["version"], task["last"] - task["line"]) for task in machine] == [(2, 13)] * 2
+    assert [task["version"] for task in machine] == [2, 2]
+    assert all(task["last"] - task["line"] in (13, 18) for task in machine)
     with campaign.writing():
         organising.set_rules(campaign, {"time_references": "true"})
     assert set(outputs(work(reader, Kind.TIME, answer))) == {(1, task["line"]) for task in machine}

@@ -1,7 +1,9 @@
 import csv
+import io
 import json
 import sqlite3
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -28,7 +30,7 @@ def texts(campaign):
     [
         "Été\nDeux",
         "Été\r\nDeux\r\n",
-        "Été \nDeux\n\n\n",
+        "Été \nDeux\x1a\n\n\n",
         "E\u0301te\u0301\nDeux\n",
         "Été\r\nDeux\r\n".encode("utf-16"),
         "Été\nDeux\n".encode("utf-8-sig"),
@@ -73,7 +75,8 @@ def test_later_imports_must_fit(campaign, command):
     assert "Segment 2 of other.txt" in command("import", "--source", "other.txt", fails=True)
     assert "both languages" in command("import", "--mt", "google-t5/t5-small", fails=True)
     command("remove", "mt")
-    command("import", "--human", "mt.txt")
+    command("remove", "source")
+    command("import", "--source", "other.txt", "--human", "mt.txt")
     assert [tuple(row)[1:] for row in campaign.versions()] == [("mt", "human")]
     assert campaign.value("SELECT units FROM workload WHERE kind = 'grade'") == 2
 
@@ -103,9 +106,22 @@ def test_an_unfinished_job_is_refused(command, make_job):
     assert "1 of its 2 segments are not confirmed" in command("import", "--job", job, fails=True)
 
 
-def test_a_real_model_translates_the_source(campaign, command):
-    write(source="The house is small.\n\nThank you.\n")
-    command("import", "--source", "source.txt", "--from", "en", "--to", "fr", "--mt", "google-t5/t5-small")
+def test_a_job_into_another_language_is_refused(command, make_job):
+    assert "into fr, not de" in command(
+        "import", "--to", "de", "--job", make_job("a", [("One", "Un")]), fails=True
+    )
+
+
+def test_the_import_page_runs_a_real_model(campaign, client, organiser):
+    form = {"source_language": "en", "target_language": "fr", "model": "google-t5/t5-small"}
+    source = io.BytesIO(b"The house is small.\n\nThank you.\n"), "source.txt"
+    assert (
+        "is translating"
+        in client.post(f"{organiser}import", data={**form, "source": source}, follow_redirects=True).text
+    )
+    while client.get(f"{organiser}status/import").json["running"]:
+        time.sleep(0.2)
+    assert "added nothing" not in client.get(f"{organiser}import").text
     house, thanks = texts(campaign)
     assert house == ("t5-small", 1, "The house is small.", "La maison est petite.")
     assert thanks[1] == 3 and "merci" in thanks[3].lower()

@@ -10,11 +10,6 @@ from dictate.campaign.store import Campaign
 ANSWER = {"adequacy": "2", "fluency": "3", "edited": "Better", "seconds": "3", "reading_s": "4"}
 
 
-@pytest.fixture
-def organiser(campaign):
-    return f"/organiser/{campaign.value('SELECT token FROM campaign')}/"
-
-
 def task_of(client, judge, kind="grade"):
     return client.get(f"/judge/{judge['token']}/{kind}").location
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dictate.campaign import answers, corpus, measures, people
+from dictate.campaign import answers, browsing, corpus, measures, people
 from dictate.campaign.rules import Kind
-from dictate.study.stats import mean_interval
+from dictate.study.stats import mean_interval, paired_t
 
 
 def results(command):
@@ -59,6 +59,25 @@ def test_a_changed_grade_replaces_the_old_one_in_every_figure(campaign, fill, wo
     assert [(judge["grade"], judge["mean_fluency"]) for judge in found["judges"]] == [(3, 1), (3, 2)]
     assert "cannot change" in command("set", "fluency=5", fails=True)
     assert "so it stays" in command("remove", "a", fails=True)
+
+
+def test_systems_are_compared_on_the_same_segments(campaign, fill, work, command):
+    grades = {1: [1, 2, 4, 2], 2: [2, 4, 5, 2]}
+
+    def answer(task):
+        return {"adequacy": grades[task["version"]][task["line"] - 1], "fluency": 1}
+
+    fill(4, "typed", "dictated")
+    work(*people.invite(campaign, ["judge"]), Kind.GRADE, answer)
+    (row,) = results(command)["comparisons"]
+    wanted = paired_t(grades[2], grades[1])
+    assert (row["system"], row["against"], row["segments"], row["adequacy"]) == ("dictated", "typed", 4, 1)
+    assert (row["adequacy_low"], row["adequacy_high"]) == pytest.approx(tuple(vars(wanted.interval).values()))
+    worst = browsing.behind(campaign, browsing.Figure("adequacy", 2, rival=1), True, 0)[0]
+    assert (worst.figure, worst.beside) == (2, ["TYPED line 2 of the text"])
+    twos = browsing.Figure("adequacy", 2, grade=2)
+    assert browsing.count_behind(campaign, twos) == 2
+    assert {sentence.line for sentence in browsing.behind(campaign, twos, True, 0)} == {1, 4}
 
 
 def test_the_paper_s_post_edit(campaign, work, command):

@@ -17,7 +17,6 @@ from dictate.campaign.web import drawing, judge, organiser
 from dictate.campaign.web.background import Background
 from dictate.errors import DictateError
 from dictate.study.output import cell
-from dictate.study.wer import align
 
 MAX_UPLOAD_MB = 500
 
@@ -40,7 +39,7 @@ def create_app(path: Path, background: Background) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_MB * 2**20
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(align=align, Kind=Kind, drawing=drawing)
+    app.jinja_env.globals.update(Kind=Kind, drawing=drawing)
     app.jinja_env.filters["cell"] = cell
     app.register_blueprint(judge.pages)
     app.register_blueprint(organiser.pages)

@@ -1,10 +1,20 @@
-"""What the results page needs to draw a table: where each figure leads, and the scale of its plot."""
+"""What the templates need to draw tracked changes, and tables with their links and plots."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from dictate.campaign.browsing import MEASURES
 from dictate.campaign.rescoring import METRICS
 from dictate.study.output import Row, Table
+from dictate.study.wer import align
+
+
+def changes(output: str, edited: str) -> Iterator[tuple[str, str]]:
+    """Runs of words before and after. Edits that touch make one run, as in a word processor."""
+    for _, group in groupby(align(output.split(), edited.split()), key=lambda edit: edit.kind == "equal"):
+        run = list(group)
+        yield " ".join(edit.before for edit in run).strip(), " ".join(edit.after for edit in run).strip()
 
 
 def figures(table: Table) -> dict[str, str]:
@@ -12,17 +22,17 @@ def figures(table: Table) -> dict[str, str]:
     return {key: heading for key, heading in table.columns.items() if not key.endswith(("_low", "_high"))}
 
 
-def measure_behind(table: Table, row: Row, key: str) -> str | None:
-    """The measure that ranks the sentences behind a cell."""
+def behind(table: Table, row: Row, key: str) -> dict[str, object]:
+    """What picks the sentences behind a cell. Nothing for a cell that is not a figure."""
     if key in MEASURES:
-        return key
+        return {"measure": key, "rival": row.get("rival")}
     if key in METRICS:
-        return "gap"
+        return {"measure": "gap"}
     if table.name == "distribution" and key != "system":
-        return "adequacy" if key[0] == "a" else "fluency"
+        return {"measure": "adequacy" if key[0] == "a" else "fluency", "grade": key[1]}
     if key.endswith(("_alpha", "_same")):
-        return f"{key.partition('_')[0]}_spread"
-    return {"r": "reading", "value": row.get("measure"), "accuracy": row.get("measure")}.get(key)
+        return {"measure": f"{key.partition('_')[0]}_spread"}
+    return {"measure": row.get("measure", "reading")} if key in ("r", "value", "accuracy") else {}
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,7 @@ def browse() -> str:
 def arrange() -> Response:
     action, _, column = request.form["change"].partition(" ")
     browsing.arrange(g.campaign, column, action)
-    return go(".browse", line=_number("line"))
+    return go(".browse", line=_number("line"), _anchor=column)
 
 
 @pages.get(f"/audio/<{NUMBER}:clip>")
@@ -176,16 +176,15 @@ def show_results() -> str:
 
 @pages.get(f"/sentences/<any({', '.join(browsing.MEASURES)}):measure>")
 def sentences(measure: str) -> str:
-    version, skip, best = _number("version"), _number("skip") or 0, bool(_number("best"))
-    query = "SELECT ifnull(sum(n), 0) FROM sums WHERE measure = ?1 AND (version = ?2 OR ?2 IS NULL)"
+    figure = browsing.Figure(measure, _number("version"), _number("rival"), _number("grade"))
+    skip, best = _number("skip") or 0, bool(_number("best"))
     return render_template(
         "sentences.html",
-        measure=measure,
-        heading=browsing.MEASURES[measure][0],
-        version=version,
-        system=g.campaign.value("SELECT name FROM versions WHERE id = ?", version),
-        sentences=browsing.behind(g.campaign, measure, version, not best, skip),
-        total=g.campaign.value(query, measure, version),
+        figure=figure,
+        heading=browsing.MEASURES[measure],
+        names={version["id"]: version["name"] for version in g.campaign.versions()},
+        sentences=browsing.behind(g.campaign, figure, not best, skip),
+        total=browsing.count_behind(g.campaign, figure),
         best=best,
         skip=skip,
         step=browsing.ROWS_PER_PAGE,
@@ -226,6 +225,8 @@ def exports() -> str:
 def download(name: str, form: str) -> Response:
     if name not in exporting.titles(g.campaign):
         abort(404)
+    if name == "automatic" and rescoring.is_stale(g.campaign):
+        return go(".results", _anchor=name)  # which brings the scores up to date, and says so
 
     def pieces(path: Path) -> Iterator[bytes]:
         with closing(Campaign(path)) as campaign:  # the request's own connection closes before this runs

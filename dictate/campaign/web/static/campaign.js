@@ -7,11 +7,10 @@ const $ = (selector) => document.querySelector(selector);
 // The server counts an answer once however often it arrives.
 async function send(form) {
   const say = (text) => (form.querySelector("output").textContent = text);
-  const body = new FormData(form);
   form.dataset.sending = "";
   say(form.enctype === "multipart/form-data" ? "Importing…" : "");
   for (;;) {
-    const request = { method: "POST", body, headers: { Accept: "text/plain" } };
+    const request = { method: "POST", body: new FormData(form), headers: { Accept: "text/plain" } };
     const response = await fetch(form.action, request).catch(() => null);
     if (response?.ok) {
       sessionStorage.removeItem(location.pathname);
