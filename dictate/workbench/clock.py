@@ -1,5 +1,6 @@
 """Where the time went. Each gap between two events falls in one class, decided by the event that ends it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -76,13 +77,13 @@ def classify(event: Event, segment: Progress, keyboard: bool) -> Activity:
 
 
 class Clock:
-    """The running sum of `classify` over a log. The screen adds events as they come; a report, all at once."""
+    """The sum of `classify` over a log. The screen adds events as they come; a report, all at once."""
 
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.segments: defaultdict[int, Progress] = defaultdict(Progress)
         self.activity = Activity.PAUSED  # of the latest gap
         self.keyboard = False
-        self._time: float | None = None
+        self.time = math.inf  # of the latest event that ended a gap
         self._waiting = 0.0  # seconds up to the start of speech, whose class depends on what is then said
         for event in events:
             self.add(event)
@@ -94,8 +95,8 @@ class Clock:
             if event.detail == "prefill":
                 segment.prefill = event.origins[:1]
             return 0.0
-        gap = 0.0 if self._time is None else event.time - self._time
-        self._time = event.time
+        gap = event.time - self.time if event.time > self.time else 0.0
+        self.time = event.time
         if gap > IDLE:
             segment.seconds[Activity.PAUSED] += gap - IDLE
             gap = IDLE
@@ -119,6 +120,11 @@ class Clock:
         elif kind == "open":
             self.keyboard = event.detail == "keyboard"
         return gap
+
+    def present(self, segment: int) -> Activity:
+        """The likeliest class of the gap that has not ended yet."""
+        fixing = self.activity is Activity.CORRECTION
+        return classify(Event(0, Kind.MOVE, segment, fix=fixing), self.segments[segment], self.keyboard)
 
     def total(self, prefill: Origin | None = None) -> Times:
         """The headline figures, over new segments; or those of the segments with one kind of prefill."""

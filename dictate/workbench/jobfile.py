@@ -37,11 +37,8 @@ class JobInfo:
     document: str  # the file's name, without its folder
     source_language: str
     target_language: str
-    digest: str = ""  # SHA-256 of the document when it was last opened
-    memory: str = ""
+    memory: str | None = None  # None is the memory of the document's folder
     signature: str = ""  # the models and settings of the last session
-    subject: str = ""  # who translated, in a study
-    condition: str = ""  # the name of their condition
 
 
 @dataclass(frozen=True)
@@ -59,6 +56,11 @@ class Spoken:
 def job_path(path: Path) -> Path:
     """The job of a document. A job's own path is returned as it is."""
     return path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
+
+
+def document_path(name: str) -> Path:
+    """The document, given its own name or its job's."""
+    return Path(name.removesuffix(SUFFIX))
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -82,8 +84,10 @@ class JobFile:
             raise StorageError(f"{self.path} was written by a newer dictate. Upgrade to open it.")
         (self.info,) = self._read("SELECT data FROM info", list[JobInfo])
 
-    def segments(self) -> list[Segment]:
-        return self._read("SELECT data FROM segments ORDER BY position", list[Segment])
+    def segments(self, *, removed: bool = False) -> list[Segment]:
+        """In order. `removed` adds those whose sentences have since gone from the document."""
+        segments = self._read("SELECT data FROM segments ORDER BY position", list[Segment])
+        return [segment for segment in segments if segment.parts or removed]
 
     def events(self) -> list[Event]:
         return self._read("SELECT data FROM events ORDER BY id", list[Event])

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
@@ -109,8 +109,8 @@ class JobWriter:
     def put_segment(self, segment: Segment) -> None:
         self._staged.append(("UPDATE segments SET data = ? WHERE id = ?", (_json(segment), segment.id)))
 
-    def put_events(self, events: Iterable[Event]) -> None:
-        self._staged += [("INSERT INTO events (data) VALUES (?)", (_json(event),)) for event in events]
+    def put_event(self, event: Event) -> None:
+        self._staged.append(("INSERT INTO events (data) VALUES (?)", (_json(event),)))
 
     def put_utterance(self, spoken: Spoken, audio: "Samples | None") -> None:
         self._staged.append(("INSERT INTO utterances VALUES (?, ?, NULL)", (spoken.id, _json(spoken))))

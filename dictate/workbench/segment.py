@@ -1,13 +1,15 @@
 """A row of a job: a source sentence and the state of its translation."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 
 @dataclass(frozen=True)
 class Heard:
     """A recognised word that nobody has changed."""
 
-    start: int  # characters of the target
+    start: int  # characters of the target, without the punctuation around the word
     end: int
     confidence: float
     utterance: int
@@ -24,6 +26,9 @@ class Option:
     probability: float = 0.0
 
 
+Span = TypeVar("Span", Heard, Option)
+
+
 @dataclass(frozen=True)
 class Segment:
     id: int  # what events refer to; it stays the same when others are split, merged or removed
@@ -32,6 +37,48 @@ class Segment:
     origins: str = ""  # an `Origin` for each character of `target`
     confirmed: bool = False
     locked: bool = False
-    parts: tuple[int, ...] = ()  # the document's segments that this one belongs to, by position
+    # The positions of the document's segments that this one translates. The halves of a split share theirs.
+    # None are left if the sentence has gone from the document; its translation is kept in case it returns.
+    parts: tuple[int, ...] = ()
+    originals: tuple[str, ...] = ()  # the sources of `parts`, once splitting or merging has changed `source`
+    dictated: str = ""  # the text as it was recognised, for learning from the corrections
+    passed: int = 0  # characters that the translator has already checked
     heard: tuple[Heard, ...] = ()
     options: tuple[Option, ...] = ()  # what the lattices offered
+
+    def spliced(self, start: int, end: int, text: str, origins: str) -> "Segment":
+        """With `text` in place of a stretch. What was known about that stretch goes; the rest moves along."""
+        shift = len(text) - (end - start)
+        glued_left = text[:1].isalnum()  # it lengthens the word that ends at `start`
+        glued_right = text[-1:].isalnum()
+
+        def kept(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return (
+                *(x for x in spans if x.end + glued_left <= start and x.start < start),
+                *(
+                    replace(x, start=x.start + shift, end=x.end + shift)
+                    for x in spans
+                    if x.start - glued_right >= end and x.end > end
+                ),
+            )
+
+        return replace(
+            self,
+            target=self.target[:start] + text + self.target[end:],
+            origins=self.origins[:start] + origins + self.origins[end:],
+            confirmed=False,
+            passed=self.passed + shift if self.passed > end else min(self.passed, start),
+            heard=kept(self.heard),
+            options=kept(self.options),
+        )
+
+    def shared_start(self, other: "Segment") -> int:
+        """How many characters, with their origins, begin both targets."""
+        pairs = zip(self.target, other.target, self.origins, other.origins, strict=False)
+        unlike = (at for at, (a, b, c, d) in enumerate(pairs) if a != b or c != d)
+        return next(unlike, min(len(self.target), len(other.target)))
+
+    def hearing(self, words: Iterable[Heard], options: Iterable[Option]) -> "Segment":
+        """With what is known about some newly recognised words."""
+        heard = sorted([*self.heard, *words], key=lambda word: word.start)
+        return replace(self, heard=tuple(heard), options=(*self.options, *options))

@@ -1,0 +1,63 @@
+"""dictate demo: play a bundled recording into a bundled document."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from dictate import settings
+from dictate.cli import options
+from dictate.speech.setup import Setup
+from dictate.workbench.clock import Activity, Times
+from dictate.workbench.preferences import Preferences
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_recognition(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from dictate.workbench.demo import LANGUAGES
+
+    setup = options.setup_from(args, *LANGUAGES)
+    total = _show(setup) if sys.stdin.isatty() and sys.stdout.isatty() else _print(setup)
+    if total.twpm:
+        dictation, correction = (total.seconds[each] for each in (Activity.DICTATION, Activity.CORRECTION))
+        print(f"W {total.words} words   D {dictation:.1f} s   C {correction:.1f} s   TWPM {total.twpm:.1f}")
+    print("To translate a document of your own: dictate open FILE --from en --to fr", file=sys.stderr)
+
+
+def _show(setup: Setup) -> Times:
+    from dictate.evidence.resources import Resources
+    from dictate.tui.session import translate
+    from dictate.workbench.demo import DOCUMENT, LANGUAGES, Performance
+    from dictate.workbench.opening import open_job, prepare
+
+    preferences = replace(Preferences(), theme=settings.table("translator", Preferences).theme)
+    with tempfile.TemporaryDirectory(prefix="dictate-demo-") as folder:
+        job, _ = open_job(*prepare(Path(shutil.copy(DOCUMENT, folder)), *LANGUAGES))
+        notice = "A recording will dictate this text once the models are ready. They download on first use."
+        translate(job, partial(Resources.throwaway, *LANGUAGES), setup, preferences, Performance, notice)
+    return job.clock.total()
+
+
+def _print(setup: Setup) -> Times:
+    from dictate.documents.document import read
+    from dictate.speech.assistant import Assistant
+    from dictate.workbench.demo import DOCUMENT, Rehearsal
+
+    sources = [segment.source for segment in read(DOCUMENT).segments]
+    assistant = Assistant(setup, sources)
+    assistant.load(live=False)
+    rehearsal = Rehearsal(sources, assistant)
+    for number, (source, blind, aware) in enumerate(rehearsal.segments(), 1):
+        print(
+            f"{number}. {source}\n   without the source: {blind}\n   with the source:    {aware}\n",
+            flush=True,
+        )
+    rehearsal.bench.close()
+    print("The voice is synthetic, and it neither stops to think nor corrects anything.")
+    return rehearsal.bench.job.clock.total()

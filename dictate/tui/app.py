@@ -1,0 +1,29 @@
+"""The translator's application."""
+
+import sys
+
+from textual.app import App
+from textual.screen import Screen
+
+from dictate.tui.desk import Desk
+from dictate.tui.palette import PALETTES
+from dictate.workbench.ear import Ear
+from dictate.workbench.tasks import Threads
+
+
+class Translating(App[None]):
+    TITLE = "dictate"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, ear: Ear, tasks: Threads, notice: str = "") -> None:
+        super().__init__()
+        self.desk = Desk(ear, notice)
+        tasks.deliver = lambda call: self.call_later(self.desk.act, call)
+        for palette in PALETTES.values():
+            self.register_theme(palette.theme)
+        self.theme = ear.bench.preferences.theme
+        sys.setswitchinterval(0.001)  # seconds that a key may wait for a background thread, each time
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.desk

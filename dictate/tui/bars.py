@@ -1,0 +1,88 @@
+"""The title bar, the status line and the footer."""
+
+from dictate.tui.lines import Line, Run, length, spread
+from dictate.tui.palette import Palette
+from dictate.workbench.bench import ASIDES, Workbench
+from dictate.workbench.clock import IDLE, Activity, Times
+from dictate.workbench.ear import Ear
+
+_METER = "▁▂▃▄▅▆▇"
+
+
+def minutes(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def title(bench: Workbench, palette: Palette, width: int) -> Line:
+    job, info = bench.job, bench.job.info
+    right: list[Run] = [(f"{len(job.segments) - job.unconfirmed}/{len(job.segments)} done ", palette.plain)]
+    if bench.preferences.suggestions and bench.aids.helper.unaided:
+        right.insert(0, ("unaided  ", palette.warning))
+    if job.trouble:
+        right.insert(0, ("NOT SAVED  ", palette.alert))
+    pair = f"  {info.source_language} → {info.target_language}"
+    left = [
+        (f" {info.document[: max(width - length(right) - len(pair) - 3, 0)]}", palette.strong),
+        (pair, palette.plain),
+    ]
+    memory = f"  memory: {bench.library.name}" if bench.library.name else "", palette.muted
+    return spread([*left, memory] if length([*left, memory, *right]) < width else left, right, width)
+
+
+def status(ear: Ear, total: Times, palette: Palette, width: int) -> Line:
+    job = ear.bench.job
+    since = job.now() - job.clock.time
+    activity = job.clock.present(ear.bench.editor.segment.id)
+    if ear.bench.away in ASIDES:
+        activity = Activity.PREPARATION
+    elif ear.bench.away or since > IDLE:
+        activity = Activity.PAUSED
+    running = "" if activity is Activity.PAUSED else f" {minutes(since)}"
+    right: list[Run] = [(f"{activity.name.lower()}{running}   ", palette.muted)]
+    for each in (Activity.DICTATION, Activity.CORRECTION, Activity.TYPING):
+        right += [(f"{each} ", palette.muted), (f"{minutes(total.seconds[each])}  ", palette.plain)]
+    right += [("TWPM ", palette.muted), (f"{total.twpm:.1f} " if total.twpm else "– ", palette.accent)]
+    return spread(_microphone(ear, palette), right, width)
+
+
+def _microphone(ear: Ear, palette: Palette) -> list[Run]:
+    if not ear.bench.preferences.speech:
+        return [(" Keyboard only", palette.muted)]
+    if not (ear.listening and ear.source):
+        return [(" ○ ", palette.muted), ("Recognising…" if ear.busy else "Microphone off", palette.plain)]
+    lit = round(min(ear.source.level, 1) * len(_METER))
+    state = "Loading…" if ear.loading else "Hearing…" if ear.busy else "Listening"
+    meter = [(_METER[:lit], palette.good), (_METER[lit:], palette.faint)]
+    return [(" ● ", palette.alert), (f"{state:<10}", palette.plain), *meter]
+
+
+def footer(bench: Workbench, palette: Palette, width: int) -> Line:
+    """The keys that matter now, as many as fit."""
+    segment = bench.editor.segment
+    if bench.away == "pause":
+        keys = [("Any key", "resume")]
+    elif bench.corrector.choices:
+        keys = [
+            ("1-9", "pick"),
+            ("Tab", "next doubt"),
+            ("^R", "replay"),
+            ("Esc", "close"),
+            ("Enter", "confirm"),
+        ]
+    else:
+        keys = [("Enter", "confirm")]
+        keys += [("F2", "mic")] * bench.preferences.speech
+        keys += [("→", "word"), ("End", "all")] * bool(bench.completer.ghost)
+        keys += [("Tab", "doubtful word")] * bool(bench.corrector.doubts)
+        keys += [("^T", "tag")] * ("⟦" in segment.source)
+        keys += [("^L", "alternatives")] * bool(segment.heard)
+        keys += [("^U", "use suggestion")] * bool(bench.aids.suggestions)
+        keys += [("F4", "pause"), ("^Z", "undo"), ("^D", "add term"), ("^F", "find"), ("F8", "summary")]
+    right = hints([("F1", "help"), ("^Q", "quit")], palette)
+    while length(hints(keys, palette)) + length(right) > width and keys:
+        keys.pop()
+    return spread(hints(keys, palette), right, width)
+
+
+def hints(keys: list[tuple[str, str]], palette: Palette) -> list[Run]:
+    return [run for key, what in keys for run in ((f" {key} ", palette.accent), (f"{what} ", palette.muted))]

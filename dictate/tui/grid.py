@@ -1,0 +1,156 @@
+"""Source and target side by side. The current row stays in one place, and the document moves past it."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import zip_longest
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from textual import events
+from textual.geometry import Offset
+from textual.message import Message
+
+from dictate.documents import tags
+from dictate.tui.lines import Line, Panel, Run, line_starts, on, padded, painted, wrapped
+from dictate.tui.palette import Palette
+from dictate.workbench.bench import Workbench
+from dictate.workbench.corrector import doubtful
+from dictate.workbench.segment import Segment
+
+_USUAL_HEIGHT = 3  # lines of a current row; twice as many are kept above it as below
+_WELCOME = "Speak or type the translation of the highlighted sentence, then press Enter."
+
+Spans = tuple[tuple[int, int, Style], ...]
+
+
+def _tagged(text: str, palette: Palette) -> Spans:
+    return tuple((*mark.span(), palette.tag) for mark in tags.MARK.finditer(text))
+
+
+@lru_cache(maxsize=512)
+def _cell(text: str, base: Style, spans: Spans, width: int) -> list[Line]:
+    return [padded(line, width + 1) for line in wrapped(painted(text, base, spans), width)]
+
+
+class Grid(Panel):
+    class Clicked(Message):
+        def __init__(self, index: int, position: int | None) -> None:
+            super().__init__()
+            self.index, self.position = index, position
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__("grid")
+        self.target_only = False
+        self._bench = bench
+        self._rows: list[tuple[int, int] | None] = []  # for each line on the screen, its segment and its line
+
+    @property
+    def _gutter(self) -> int:
+        return len(str(len(self._bench.job.segments))) + 4
+
+    @property
+    def _widths(self) -> tuple[int, int]:
+        """Of the source and of the target. Each has one more cell, for a space or the cursor."""
+        room = self.size.width - self._gutter
+        source = 0 if self.target_only else (room - 4) * 47 // 100
+        return source, room - 1 - (source + 3 if source else 0)
+
+    def draw(self, palette: Palette, live: str) -> None:
+        editor, height = self._bench.editor, self.size.height
+        target, cursor = self._editing(palette, live)
+        current = [
+            on(palette.current, line, self.size.width) for line in self._row(editor.index, palette, target)
+        ]
+        top = max(
+            min((height - _USUAL_HEIGHT) * 2 // 3, height - len(current)), min(height - 1 - cursor.y, 0)
+        )
+        rows: list[tuple[tuple[int, int] | None, Line]] = [
+            ((editor.index, row), line) for row, line in enumerate(current)
+        ]
+        above, before, after = 0, editor.index - 1, editor.index + 1
+        while above < top and before >= 0:
+            lines = self._row(before, palette)
+            rows[:0] = [((before, row), line) for row, line in enumerate(lines)]
+            above, before = above + len(lines), before - 1
+        while len(rows) - above < height - top and after < len(self._bench.job.segments):
+            rows += [((after, row), line) for row, line in enumerate(self._row(after, palette))]
+            after += 1
+        rows = [(None, ())] * (top - above) + rows[max(above - top, 0) :]
+        if editor.index == 0 and not editor.segment.target and top > 2:
+            rows[top - 2] = None, ((" " * self._gutter + _WELCOME[: self.size.width], palette.ghost),)
+        self._rows = [place for place, _ in rows[:height]]
+        self.show([line for _, line in rows[:height]], palette.page)
+        if self.screen.is_active:  # an input method opens its window here
+            self.app.cursor_position = self.region.offset + cursor + (self._left_of_target, top)
+
+    def position_beside(self, step: int) -> int | None:
+        """The position one line above or below the cursor, if the target has such a line."""
+        editor = self._bench.editor
+        starts = line_starts(editor.segment.target, self._widths[1])
+        row = bisect_right(starts, editor.cursor) - 1
+        column = cell_len(editor.segment.target[starts[row] : editor.cursor])
+        return self._position(editor.segment, row + step, column) if 0 <= row + step < len(starts) else None
+
+    def on_click(self, event: events.Click) -> None:
+        if event.y < len(self._rows) and (place := self._rows[event.y]):
+            column = event.x - self._left_of_target
+            position = self._position(self._bench.job.segments[place[0]], place[1], column)
+            self.post_message(self.Clicked(place[0], position if column >= 0 else None))
+
+    @property
+    def _left_of_target(self) -> int:
+        return self.size.width - self._widths[1] - 1
+
+    def _position(self, segment: Segment, row: int, column: int) -> int:
+        starts = [*line_starts(segment.target, self._widths[1]), len(segment.target) + 1]
+        if row + 1 >= len(starts):
+            return len(segment.target)
+        line = segment.target[starts[row] : starts[row + 1] - 1]
+        return starts[row] + min(len(set_cell_size(line, max(column, 0))), len(line))
+
+    def _spans(self, segment: Segment, palette: Palette) -> Spans:
+        doubts = doubtful(segment, self._bench.preferences.doubt)
+        return (
+            *_tagged(segment.target, palette),
+            *((word.start, word.end, palette.doubt) for word in doubts),
+        )
+
+    def _editing(self, palette: Palette, live: str) -> tuple[list[Line], Offset]:
+        """The current target with its cursor, and with the live words or the completion in front of it."""
+        editor, width = self._bench.editor, self._widths[1]
+        target, at = editor.segment.target, editor.cursor
+        space = " " if target[:at].strip() and not target[:at].endswith(" ") else ""
+        extra = space + live if live else self._bench.completer.ghost
+        spans = [*self._spans(editor.segment, palette), (*editor.selection, palette.selection)]
+        spans = [(a + len(extra) * (a >= at), b + len(extra) * (b > at), style) for a, b, style in spans]
+        spans.append((at, at + len(extra), palette.ghost))
+        if not (editor.selected or live):
+            spans.append((at, at + 1, palette.cursor))
+        text = target[:at] + extra + target[at:] + " " * (at == len(target) + len(extra))
+        starts = line_starts(text, width)
+        row = bisect_right(starts, at + len(extra) - 1 if live else at) - 1
+        return wrapped(painted(text, palette.plain, spans), width), Offset(
+            cell_len(text[starts[row] : at]), row
+        )
+
+    def _row(self, index: int, palette: Palette, editing: list[Line] | None = None) -> list[Line]:
+        segment, (left, right) = self._bench.job.segments[index], self._widths
+        source = []
+        if left:
+            base = palette.strong if editing else palette.muted
+            source = _cell(segment.source, base, _tagged(segment.source, palette), left)
+        target = editing or _cell(segment.target, palette.plain, self._spans(segment, palette), right)
+        number = f"{index + 1:>{self._gutter - 3}} ", palette.accent if editing else palette.muted
+        label, blank = (number, self._mark(segment, palette)), ((" " * self._gutter, palette.plain),)
+        rule = (("│ ", palette.faint),) if left else ()
+        return [
+            (*(blank if row else label), *(ours or padded((), left + bool(left))), *rule, *(theirs or ()))
+            for row, (ours, theirs) in enumerate(zip_longest(source, target))
+        ]
+
+    def _mark(self, segment: Segment, palette: Palette) -> Run:
+        if segment.locked:
+            return "# ", palette.muted
+        if not segment.confirmed:
+            return ("~ " if segment.target else "  "), palette.warning
+        return ("! ", palette.alert) if self._bench.warnings.get(segment.id) else ("✓ ", palette.good)

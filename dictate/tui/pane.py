@@ -1,0 +1,116 @@
+"""The lower pane: the open list of alternatives, or else what is known about the segment."""
+
+from dictate.documents import tags
+from dictate.tui.lines import Line, Run, hanging, length, on, wrapped
+from dictate.tui.palette import Palette
+from dictate.workbench.aids import Suggestion
+from dictate.workbench.bench import Workbench
+from dictate.workbench.events import Origin
+from dictate.workbench.segment import Option
+
+_LABEL = 9  # cells
+_PREFILLS = {
+    Origin.REPEATED: "Filled in from the same sentence elsewhere",
+    Origin.MEMORY: "Filled in from the memory",
+}
+
+
+def pane(
+    bench: Workbench, palette: Palette, width: int, height: int, notice: str, source: bool
+) -> list[Line]:
+    """A notice covers the last lines. `source` adds the source, for the view that has no column for it."""
+    segment = bench.editor.segment
+    if bench.corrector.choices and bench.corrector.suggesting:
+        title, lines = "Press a number to use that translation", _choices(bench, palette, width)
+    elif bench.corrector.choices:
+        title, lines = "Press a number, type over the word, or say it again", _choices(bench, palette, width)
+    elif bench.preferences.completions > 1 and bench.completer.completions:
+        title, lines = "Completions", _completions(bench, palette)
+    else:
+        filled = "" if segment.confirmed else segment.origins[:1]
+        title = next((text for origin, text in _PREFILLS.items() if origin == filled), "Suggestions")
+        lines = _aids(bench, palette, width, source)
+    head = (("── ", palette.faint), (title, palette.muted), (" " + "─" * width, palette.faint))
+    foot = wrapped([(notice, palette.plain)], width - 2)[: height - 1] if notice else []
+    body = [head, *lines, *[()] * height][: height - len(foot)]
+    return body + [on(palette.notice, ((" ", palette.plain), *line), width) for line in foot]
+
+
+def _choices(bench: Workbench, palette: Palette, width: int) -> list[Line]:
+    items = [
+        [(f" {number} ", palette.accent), *_choice(bench, choice, palette)]
+        for number, choice in enumerate(bench.corrector.choices, 1)
+    ]
+    rows = 5
+    column = max(map(length, items[:rows])) + 3
+    if len(items) <= rows or column + max(map(length, items[rows:])) > width:
+        return [line for item in items for line in hanging(item[0], item[1:], width)]
+    pairs = zip(items[:rows], [*items[rows:], *[[]] * rows], strict=False)
+    return [(*left, (" " * (column - length(left)), palette.plain), *right) for left, right in pairs]
+
+
+def _choice(bench: Workbench, choice: Option, palette: Palette) -> list[Run]:
+    old = bench.editor.segment.target[choice.start : choice.end].strip()
+    if not choice.text:
+        return [("delete ", palette.muted), (old, palette.removed)]
+    new = choice.text.strip(), palette.strong
+    if bench.corrector.suggesting or (" " not in old and bench.editor.selected in old):
+        return [new]
+    return [new, (f"  for “{old}”" if old else "  added", palette.muted)]
+
+
+def _completions(bench: Workbench, palette: Palette) -> list[Line]:
+    completer, typed = bench.completer, bench.editor.segment.target[: bench.editor.cursor].rpartition(" ")[2]
+    return [
+        ((" ▸ ", palette.accent), (typed, palette.muted), (text, palette.strong))
+        if place == completer.highlighted
+        else (("   " + typed, palette.muted), (text, palette.plain))
+        for place, text in enumerate(completer.completions)
+    ]
+
+
+def _aids(bench: Workbench, palette: Palette, width: int, source: bool) -> list[Line]:
+    segment = bench.editor.segment
+    given = [bench.job.document[part] for part in segment.parts]
+    warnings = bench.warnings.get(segment.id, []) if segment.confirmed else []
+    terms: list[Run] = []
+    for term in bench.aids.lookup.terms:
+        note = f" ({term.note})" if term.note else ""
+        terms += [
+            (f"{term.source} → ", palette.muted),
+            (term.target, palette.strong),
+            (note + "   ", palette.muted),
+        ]
+    missing = set(tags.missing(segment.source, segment.target))
+    legend = [entry for entry in given[0].legend if missing.intersection(tags.marks(entry))]
+    items: list[tuple[str, list[Run]]] = [
+        ("Source", [(segment.source, palette.strong)] if source else []),
+        *(("Check", [(warning, palette.warning)]) for warning in warnings),
+        ("Terms", terms),
+        ("Tags", [("  ".join(legend), palette.tag)] if legend else []),
+        *(("Note", [(note, palette.plain)]) for part in given for note in part.notes[:2]),
+    ]
+    lines = [
+        line
+        for label, runs in items
+        if runs
+        for line in hanging((f" {label:<{_LABEL - 1}}", palette.muted), runs, width)
+    ]
+    for number, suggestion in enumerate(bench.aids.suggestions, 1):
+        lines += _suggestion(number, suggestion, palette, width)
+    if bench.preferences.suggestions and (why := bench.aids.helper.unaided):
+        lines += hanging((" Unaided ", palette.warning), [(why, palette.muted)], width)
+    return lines
+
+
+def _suggestion(number: int, suggestion: Suggestion, palette: Palette, width: int) -> list[Line]:
+    match = suggestion.match
+    label = f" {number} {f'{int(match.score * 100)}%' if match else 'MT':<{_LABEL - 3}}"
+    lines = hanging(
+        (label, palette.good if match else palette.tag), [(suggestion.text, palette.plain)], width
+    )
+    if match and match.score < 1:
+        styles = {"same": palette.muted, "removed": palette.removed, "added": palette.added}
+        runs = [(text, styles[kind]) for kind, text in match.differences]
+        lines += hanging((" " * _LABEL, palette.plain), runs, width)
+    return lines

@@ -1,0 +1,207 @@
+"""A job in progress. A user interface calls one intent, here or on a part, and then `settle`."""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from dictate.documents import tags
+from dictate.errors import InputError
+from dictate.workbench.aids import Aids
+from dictate.workbench.completer import Completer
+from dictate.workbench.corrector import Corrector
+from dictate.workbench.editor import Editor
+from dictate.workbench.events import Kind, Origin
+from dictate.workbench.helper import Helper
+from dictate.workbench.job import Job
+from dictate.workbench.library import LANE, Library
+from dictate.workbench.preferences import Preferences
+from dictate.workbench.segment import Segment
+from dictate.workbench.tasks import Tasks
+from dictate.workbench.words import core, plain, words_of
+
+if TYPE_CHECKING:
+    from dictate.workbench.voice import Voice
+
+ASIDES = ("reading", "glossary", "concordance")  # the views whose time is preparation
+
+
+class Workbench:
+    def __init__(
+        self, job: Job, library: Library, helper: Helper, preferences: Preferences, tasks: Tasks
+    ) -> None:
+        self.job, self.library, self.preferences = job, library, preferences
+        self.editor = Editor(job, _resume_at(job))
+        self.aids = Aids(self.editor, library, helper, tasks, preferences)
+        self.corrector = Corrector(self.editor, self.aids, preferences.doubt)
+        self.completer = Completer(self.editor, self.aids, preferences.completions)
+        self.warnings: dict[int, list[str]] = {}  # from the checks, by segment id
+        self.away: str | None = None  # the pause or the view that the translator is in
+        self.note = ""  # the notepad entry being written
+        self._learnt = len(job.events)
+        self._fixed: int | None = None  # a segment whose repetitions are translated otherwise
+        self.editor.log(Kind.OPEN, detail="dictation" if preferences.speech else "keyboard")
+
+    @cached_property
+    def voice(self) -> "Voice":
+        from dictate.workbench.voice import Voice  # the language's rules are slow to import
+
+        return Voice(self)
+
+    def settle(self) -> None:
+        """End an intent: save it, learn from it, and start on what the translator will want next."""
+        self.editor.seal()
+        self._learn()
+        self.aids.follow()
+        self.corrector.follow()
+        self.completer.follow()
+        self.job.commit()
+
+    def go(self, index: int) -> None:
+        self.editor.go(index)
+        self.settle()
+
+    def go_to_unconfirmed(self) -> None:
+        if (index := self.editor.next_unconfirmed()) is None:
+            self.editor.tell("Every segment is confirmed. Quit, then run: dictate export")
+        else:
+            self.editor.go(index)
+
+    def confirm(self) -> None:
+        """Confirm the segment, pass it on to its repetitions, and go to the next one that needs work."""
+        editor, segment = self.editor, self.editor.segment
+        if not (segment.confirmed or segment.locked):
+            if not segment.target.strip():
+                raise InputError("This segment has no translation yet. Speak or type one, or move on.")
+            editor.confirm()
+            self._propagate()
+            self.job.commit(wait=True)
+            self.go_to_unconfirmed()
+        else:
+            editor.go(editor.index + 1)
+        self.settle()
+
+    def pass_on_fix(self) -> None:
+        """Give the translation that was last confirmed to the other occurrences of its source."""
+        index = self.job.position.get(self._fixed or 0)
+        if index is None or not (others := self._differing(index)):
+            raise InputError("No repeated sentence is waiting for a fix.")
+        for other in others:
+            with self.editor.visiting(other):
+                confirmed = self.editor.segment.confirmed
+                self.editor.rewrite(Kind.REPLACE, self.job.segments[index].target, Origin.REPEATED, fix=False)
+                if confirmed:
+                    self.editor.confirm()
+        self.editor.tell(f"Changed {_occurrences(others)}.")
+
+    def copy_source(self) -> None:
+        editor = self.editor
+        editor.splice(Kind.REPLACE, *editor.selection, editor.segment.source, Origin.AUTOMATIC)
+
+    def likely_term(self) -> tuple[str, str]:
+        """The selection or the word before the cursor, and the source words that seem to go with it."""
+        from dictate.documents.placement import place
+
+        (start, end), segment = self.editor.selection, self.editor.segment
+        if start == end and (words := words_of(segment.target[:end])):
+            start, end = core(segment.target, words[-1].start, words[-1].end)
+        before, term, after = map(
+            plain, (segment.target[:start], segment.target[start:end], segment.target[end:])
+        )
+        pieces = tags.split(place(f"{before}⟦1⟧{term}⟦/1⟧{after}", tags.strip(segment.source)))
+        return (pieces[2].strip() if term and len(pieces) > 2 else ""), term.strip()
+
+    def add_term(self, source: str, target: str) -> None:
+        added = f"Added to the glossary: {source} → {target}"
+        self.aids.tasks.run(
+            LANE, lambda: self.library.resources.add_term(source, target), lambda _: self.editor.tell(added)
+        )
+        self.aids.refresh()
+
+    def pause(self, reason: str = "pause") -> None:
+        self.editor.log(Kind.PAUSE, detail=reason)
+        self.away = reason
+
+    def step_aside(self, view: str) -> None:
+        """Enter one of the `ASIDES`."""
+        self.editor.log(Kind.ASIDE, detail=view)
+        self.away = view
+
+    def prepare(self) -> None:
+        """A step in that view."""
+        self.editor.log(Kind.PREPARE)
+
+    def resume(self) -> None:
+        """Come back from a pause or a view."""
+        note = self.note.strip()
+        self.editor.log(
+            Kind.PREPARE if self.away in ASIDES else Kind.NOTE if note else Kind.RESUME, text=note
+        )
+        self.away, self.note = None, ""
+
+    def close(self) -> None:
+        if self.away:
+            self.resume()
+        self.editor.log(Kind.CLOSE)
+        self._learn()
+        try:
+            self.job.close()
+        finally:
+            self.aids.helper.close()
+            self.aids.tasks.close()
+            self.library.close()
+
+    def _differing(self, index: int) -> list[int]:
+        segments, model = self.job.segments, self.job.segments[index]
+        others = self.job.occurrences[model.source]
+        return [at for at in others if segments[at].target != model.target and not segments[at].locked]
+
+    def _propagate(self) -> None:
+        """Repetitions that nobody has worked on follow at once. The others are only offered the change."""
+        editor, target = self.editor, self.editor.segment.target
+        for index in self._differing(editor.index) if self.preferences.prefill else []:
+            other = self.job.segments[index]
+            if not (other.confirmed or other.origins.strip(Origin.REPEATED + Origin.MEMORY)):
+                with editor.visiting(index):
+                    editor.remember()
+                    editor.splice(Kind.AUTO, 0, len(other.target), target, Origin.REPEATED, detail="prefill")
+        if others := [at for at in self._differing(editor.index) if self.job.segments[at].target]:
+            self._fixed = editor.segment.id
+            editor.tell(
+                f"This sentence reads differently in {_occurrences(others)}. Ctrl+P passes the fix on."
+            )
+
+    def _learn(self) -> None:
+        """From each segment confirmed since the last call, by whatever intent."""
+        events, self._learnt = self.job.events[self._learnt :], len(self.job.events)
+        for event in events:
+            if event.kind is Kind.CONFIRM:
+                segment = self.job.segments[self.job.position[event.segment]]
+                others = [self.job.segments[at].target for at in self.job.occurrences[segment.source]]
+                work = partial(self._learn_and_check, segment, [text for text in others if text])
+                self.aids.tasks.run(LANE, work, partial(self._checked, segment))
+
+    def _learn_and_check(self, segment: Segment, others: list[str]) -> list[str]:
+        self.library.resources.confirm(
+            str(segment.id), segment.source, segment.target, tags.strip(segment.dictated)
+        )
+        return [
+            finding.message for finding in self.library.checker.check(segment.source, segment.target, others)
+        ]
+
+    def _checked(self, segment: Segment, warnings: list[str]) -> None:
+        self.warnings[segment.id] = warnings
+        if warnings and segment.id in self.job.position and segment.id != self._fixed:
+            self.editor.tell(f"Segment {self.job.position[segment.id] + 1}: {' '.join(warnings)}")
+
+
+def _occurrences(others: list[int]) -> str:
+    return f"segment {others[0] + 1}" if len(others) == 1 else f"{len(others)} other segments"
+
+
+def _resume_at(job: Job) -> int:
+    """Where the translator was, or else the first segment that needs work."""
+    for event in reversed(job.events):
+        if event.kind is not Kind.AUTO:
+            segment = event.at if event.kind is Kind.MOVE else event.segment
+            if segment in job.position:
+                return job.position[segment]
+    return next((at for at, x in enumerate(job.segments) if not (x.confirmed or x.locked)), 0)

@@ -1,0 +1,86 @@
+"""The bundled recordings, one for each segment, standing in for a translator."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from dictate import demo
+from dictate.audio.files import read_audio
+from dictate.audio.samples import RATE, Samples
+from dictate.errors import DeviceError
+from dictate.workbench.bench import Workbench
+from dictate.workbench.ear import Ear
+from dictate.workbench.helper import Said
+from dictate.workbench.opening import scratch_job
+from dictate.workbench.recording import Recording
+
+if TYPE_CHECKING:
+    from dictate.speech.assistant import Assistant
+
+DOCUMENT = demo.FOLDER / "demo.txt"
+LANGUAGES = "en", "fr"
+READING = 1.2  # seconds that the stand-in looks at each result before confirming it
+
+
+def clip(index: int) -> Samples:
+    return read_audio(demo.FOLDER / f"{index + 1}.opus")
+
+
+class Performance(Recording):
+    """Speaks each empty segment's recording, aloud if there is a loudspeaker, and confirms what is heard."""
+
+    def __init__(self, ear: Ear) -> None:
+        super().__init__(clip(0), ear)
+
+    def _play(self) -> None:
+        ear, bench = self._ear, self._ear.bench
+        while bench.job.unconfirmed and self._await(lambda: ear.ready and not bench.away):
+            segment = bench.editor.segment
+            if not segment.target:
+                self._rest = clip(segment.parts[0])
+                with suppress(DeviceError):
+                    from dictate.audio import playback
+
+                    playback.play(self._rest)
+                super()._play()
+            if not self._await(lambda: not (ear.busy or bench.away)) or self._stop.wait(READING):
+                return
+            bench.aids.tasks.post(self._confirm)
+            self._stop.wait(READING / 2)
+
+    def _confirm(self) -> None:
+        bench = self._ear.bench
+        bench.confirm()
+        if not bench.job.unconfirmed:
+            bench.editor.tell(
+                "That was the demo, in a synthetic voice. F8 shows the summary, and Ctrl+Q quits."
+            )
+
+
+class Rehearsal:
+    """The same job with no screen. Its clock counts each recording's length and the wait for its text."""
+
+    def __init__(self, sources: Sequence[str], aware: "Assistant") -> None:
+        self._aware, self._now = aware, 0.0
+        self.bench: Workbench = scratch_job(sources, *LANGUAGES, aware, now=lambda: self._now)
+
+    def segments(self) -> Iterator[tuple[str, str, str]]:
+        """Each source, and its recording as heard without it and with it."""
+        from dictate.speech.variants import find_variant
+
+        bench, assistant = self.bench, self._aware
+        aware = assistant.recogniser
+        for index in range(len(bench.job.segments)):
+            audio, context = clip(index), bench.aids.context()
+            assistant.translations(context, wait=True)
+            bench.aids.poll()
+            assistant.recogniser = replace(aware, variant=find_variant("none"))
+            blind = assistant.recognise(audio, context).text
+            assistant.recogniser, began = aware, time.perf_counter()
+            said = Said(context, audio, assistant.recognise(audio, context))
+            self._now += len(audio) / RATE + time.perf_counter() - began
+            bench.voice.hear(said)
+            yield context.source, blind, bench.editor.segment.target
+            bench.confirm()

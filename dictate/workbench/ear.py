@@ -1,0 +1,243 @@
+"""From the microphone to the workbench: loading the models, live words, and utterances as they arrive."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
+
+from dictate.errors import DictateError, InputError
+from dictate.evidence.hints import Context
+from dictate.workbench.bench import Workbench
+from dictate.workbench.events import Kind
+from dictate.workbench.helper import Said
+from dictate.workbench.remote import Crashed
+from dictate.workbench.tasks import explained
+
+if TYPE_CHECKING:
+    from dictate.audio.samples import Samples
+
+RESTARTS = 2  # after that many crashes, the recogniser waits for the microphone key
+MARGIN = 0.2  # seconds replayed on each side of a word
+Feed = Callable[["Samples"], None]
+
+
+class Source(Protocol):
+    """The microphone, or what stands in for it."""
+
+    @property
+    def active(self) -> bool: ...
+    @property
+    def level(self) -> float: ...
+    def start(self) -> None: ...
+    def stop(self) -> None: ...
+
+
+def microphone(ear: "Ear") -> Source:
+    from dictate.audio.microphone import Microphone
+
+    return Microphone(ear.feed, ear.report)
+
+
+@dataclass
+class _Expected:
+    """Speech that has begun, and whose text has not yet arrived."""
+
+    segment: int
+    context: Context
+    aside: bool  # spoken during a pause or in another view, so it is neither written nor kept
+
+
+class Ear:
+    def __init__(self, bench: Workbench, source: Callable[["Ear"], Source] = microphone) -> None:
+        self.bench = bench
+        self.loaded = False
+        self.live = ""  # the words so far of the utterance under way
+        self.source: Source | None = None
+        self.on_loaded: Callable[[], None] = lambda: None
+        self._make_source = source
+        self._tasks = bench.aids.tasks
+        self._context = bench.aids.context()
+        self._expected: deque[_Expected] = deque()
+        self._confirm_at = -1  # the editor's step at which Enter was pressed while text was on its way
+        self.loading = False
+        self._crashes = 0
+        self._deaf_until = (
+            0.0  # while a replay sounds, so that the loudspeaker is not taken for the translator
+        )
+        self._listener = bench.aids.helper.listen(
+            lambda: self._context,
+            self._recognised,
+            lambda words: self._tasks.post(partial(setattr, self, "live", words)),
+            lambda error: self._tasks.post(partial(self._failed, error)),
+            lambda: self._tasks.post(self._began),
+        )
+
+    @property
+    def listening(self) -> bool:
+        return self.source is not None and self.source.active
+
+    @property
+    def ready(self) -> bool:
+        """Whether speech would now be heard as well as it can be."""
+        return self.loaded and bool(self.bench.aids.translations or self.bench.aids.helper.unaided)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._expected)
+
+    def start(self) -> None:
+        self._load()
+        if self.bench.preferences.speech:
+            if self.bench.preferences.listen:
+                self.switch()
+            self._tasks.run("speech", lambda: self.bench.voice.warm())
+
+    def follow(self) -> None:
+        """Call after each intent."""
+        self._context = self.bench.aids.context()
+
+    def switch(self) -> None:
+        """The microphone key."""
+        if not self.bench.preferences.speech:
+            raise InputError("Speech is off in this session.")
+        self._load()
+        self._tasks.run("microphone", self._switch, lambda _: None)
+
+    def feed(self, samples: "Samples") -> None:
+        if self.bench.job.now() >= self._deaf_until:
+            self._listener.feed(samples)
+
+    def flush(self) -> None:
+        self._listener.flush()
+
+    def report(self, error: Exception) -> None:
+        """A fault of the source, from any thread."""
+        if not self.listening:
+            self.flush()
+        self._tasks.post(partial(self.bench.editor.tell, str(error)))
+
+    def confirm(self) -> None:
+        """The Enter key. If words are still on their way, it waits for them."""
+        editor = self.bench.editor
+        waiting = any(each.segment == editor.segment.id for each in self._expected)
+        if waiting and (self.live or not editor.segment.target) and self._confirm_at != editor.steps:
+            self._confirm_at = editor.steps
+            self.flush()
+        else:
+            self.bench.confirm()
+
+    def replay(self) -> None:
+        """The selected words, or else the whole segment."""
+        import numpy as np
+
+        from dictate.audio import playback
+        from dictate.audio.samples import RATE
+
+        editor = self.bench.editor
+        start, end = editor.selection if editor.selected else (0, len(editor.segment.target))
+        stretches: dict[int, tuple[float, float]] = {}
+        for word in editor.segment.heard:
+            if word.start < end and word.end > start:
+                stretches[word.utterance] = stretches.get(word.utterance, word.seconds)[0], word.seconds[1]
+        clips = [
+            audio[int(max(first - MARGIN, 0) * RATE) : int((last + MARGIN) * RATE)]
+            for utterance, (first, last) in stretches.items()
+            if (audio := self.bench.job.audio(utterance)) is not None
+        ]
+        if not clips:
+            raise InputError("There is no recording of these words.")
+        editor.log(Kind.REPLAY, at=start, fix=True)
+        sound = np.concatenate(clips)
+        self._deaf_until = self.bench.job.now() + len(sound) / RATE + 2 * MARGIN
+        self._tasks.run("playback", partial(playback.play, sound))
+
+    def close(self) -> None:
+        if self.source:
+            with suppress(DictateError):
+                self.source.stop()
+
+    def _load(self) -> None:
+        def load() -> str | None:
+            try:
+                self.bench.aids.helper.load(speech=self.bench.preferences.speech)
+            except DictateError as error:
+                return str(error)
+            return None
+
+        if not (self.loaded or self.loading):
+            self.loading = True
+            self._tasks.run("models", load, self._ready)
+
+    def _ready(self, failure: str | None) -> None:
+        self.loaded, self.loading = failure is None, False
+        self.bench.aids.refresh()
+        if not failure:
+            self.on_loaded()
+        else:
+            self.bench.editor.tell(failure)
+            self._tasks.run("microphone", self.close)
+
+    def _switch(self) -> None:
+        self.source = self.source or self._make_source(self)
+        if self.source.active:
+            self.source.stop()
+            self.flush()
+        else:
+            self.source.start()
+
+    def _began(self) -> None:
+        self._expected.append(_Expected(self.bench.editor.segment.id, self._context, bool(self.bench.away)))
+
+    def _recognised(self, said: Said) -> None:
+        self._tasks.post(partial(self._arrived, said))
+
+    def _arrived(self, said: Said) -> None:
+        """If a spoken command has moved on since this speech began, it was heard against the wrong source."""
+        if not self._expected:
+            return
+        context = self._expected[0].context
+        if context.source == said.context.source or not said.recognition.words:
+            self._tasks.run("speech", lambda: said, self._take)
+        else:
+            recognise = self.bench.aids.helper.recognise
+            self._tasks.run(
+                "speech", lambda: Said(context, said.audio, recognise(said.audio, context)), self._take
+            )
+
+    def _take(self, said: Said) -> None:
+        if not self._expected:
+            return
+        bench, editor, expected = self.bench, self.bench.editor, self._expected.popleft()
+        self.live, confirming, was, away = "", self._confirm_at == editor.steps, editor.segment.id, bench.away
+        if away == "pause" and bench.voice.says_resume(said):
+            bench.resume()
+        elif not expected.aside:
+            bench.voice.hear(said, expected.segment)
+        if bench.away != away:
+            for later in self._expected:
+                later.aside = bool(bench.away)
+        if editor.segment.id != was:
+            bench.settle()
+            for later in self._expected:
+                later.segment, later.context = editor.segment.id, bench.aids.context()
+        elif confirming and not bench.away:
+            self._confirm_at = editor.steps
+            if not self._expected:
+                bench.confirm()
+
+    def _failed(self, error: Exception) -> None:
+        self.live = ""
+        self.bench.editor.tell(str(explained(error)))
+        if not isinstance(error, Crashed):
+            if self._expected:
+                self._expected.popleft()
+            return
+        self._expected.clear()
+        self.loaded = False
+        self._crashes += 1
+        if self._crashes <= RESTARTS:
+            self._load()
+        else:
+            self._tasks.run("microphone", self.close)
