@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from dictate.language.pieces import Piece, parse_text, phrase
 from dictate.language.schema import Language
 from dictate.language.tokens import bare
+from dictate.language.written import capitalised
 
 _CONSULTED = 12  # known texts; they come best first
 _EXPANSION = 1.1  # a translation's usual length over its source's
@@ -106,11 +107,6 @@ class Clues:
         names = [p for p in self._source if not p.word.islower() and p.key not in function_words]
         stems = (_ELISION.sub("", piece.word) for piece in names + inner)
         return {bare(stem): stem for stem in stems if stem}
-
-
-def capitalised(word: str) -> str:
-    """With a capital, unless it has one further on, as iPhone does."""
-    return word if regex.match(r"\p{Ll}+\p{Lu}", word) else word[:1].upper() + word[1:]
 
 
 def _is_elided(key: str, rules: Language) -> bool:

@@ -1,6 +1,7 @@
 """The words that word error rate compares."""
 
 import contextlib
+import functools
 import unicodedata
 
 import regex
@@ -24,6 +25,7 @@ def normalise(text: str, language: str) -> list[str]:
     return _NOT_LETTERS.sub(" ", text.lower().replace("œ", "oe").replace("ʼ", " ")).split()
 
 
+@functools.lru_cache(maxsize=64)
 def digits_pattern(rules: Language, separators: str = "") -> str:
     """A number in digits, as its `whole` part and its `fraction` or `ordinal` ending.
 
@@ -35,6 +37,7 @@ def digits_pattern(rules: Language, separators: str = "") -> str:
     return rf"(?P<whole>{whole})(?:{fraction}|(?P<ordinal>(?i:{rules.numbers.ordinal or '(?!)'}))(?!\w))?"
 
 
+@functools.lru_cache(maxsize=4096, typed=True)
 def spell(number: float, rules: Language, kind: str = "cardinal") -> str:
     """The number in words, or nothing if that is not known for the language."""
     from num2words import CONVERTER_CLASSES, num2words

@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from dictate.language import joining, profile
-from dictate.language.clues import Clues, Place, capitalised
+from dictate.language.clues import Clues, Place
 from dictate.language.commands import is_escaped
 from dictate.language.numbers import write_numbers
 from dictate.language.pieces import STOPS, Piece, parse, parse_text, render, render_closing, touches
 from dictate.language.punctuation import apply_spoken
 from dictate.language.schema import Language
 from dictate.language.tokens import NO_BREAK
+from dictate.language.written import capitalised
 
 __all__ = ["Place", "Style", "Writing", "Written", "write"]
 
@@ -107,7 +108,7 @@ def _set_case(pieces: list[Piece], first: int, bare: bool, clues: Clues) -> None
                 previous.closing.endswith(":") and piece.initial and bool(piece.opening)
             )
         if begins and (previous is None or not piece.initial):
-            piece.word = capitalised(piece.word)
+            piece.word = piece.word if piece.word[1:2].isupper() else capitalised(piece.word)  # iPhone
         elif not begins and piece.initial and not clues.is_name(piece.word):
             piece.word = piece.word[:1].lower() + piece.word[1:]
 

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import numpy as np
+
 from dictate.audio.cutter import Piece
+from dictate.audio.samples import Samples
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.judge import Features, Judge
 from dictate.evidence.soundalikes import Change
@@ -13,8 +16,6 @@ from dictate.speech.results import Hypothesis
 from dictate.speech.variants import Search
 from lm.lattice import detours
 
-_UNKNOWN = "[unk]"
-
 
 def load(model: str | None, language: str, notify: Notify | None) -> "VoskEngine":
     return VoskEngine(vosk.Vosk(vosk.locate(model, language, notify)))
@@ -23,28 +24,32 @@ def load(model: str | None, language: str, notify: Notify | None) -> "VoskEngine
 class VoskEngine:
     def __init__(self, model: vosk.Vosk) -> None:
         self._model = model
-        self._live: tuple[int, int, Any] | None = None  # the piece's start, the samples fed, and the stream
+        self._open: tuple[list[str], Samples, vosk.Stream] | None = None  # its grammar, and what it has heard
+        self._biased = False  # whether the last search used a grammar, so that the next is likely to
 
     def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
-        start, fed, stream = self._live or (None, 0, None)
-        if start != piece.start or fed > len(piece.audio) or not draft:
-            fed, stream = 0, self._model.stream()
-        self._live = piece.start, len(piece.audio), stream
-        return str(stream.feed(piece.audio[fed:]))
+        return self._heard(piece, expectation)[1]
+
+    def _heard(self, piece: Piece, expectation: Expectation) -> tuple[vosk.Stream, str]:
+        """A stream that has heard the piece. The live words' own is taken up again, which spares the wait."""
+        expected = [*(text for text, _ in expectation.texts), *expectation.terms] if self._biased else []
+        grammar, fed, stream = self._open or ([], piece.audio, None)
+        if stream is None or grammar != expected or not np.array_equal(piece.audio[: len(fed)], fed):
+            fed, stream = piece.audio[:0], self._model.stream(expected)
+        self._open = expected, piece.audio, stream
+        return stream, stream.feed(piece.audio[len(fed) :])
 
     def search(
         self, piece: Piece, expectation: Expectation, how: Search, draft: str = "", options: Any = None
     ) -> Findings:
-        stream = self._model.stream(
-            [*(text for text, _ in expectation.texts), *expectation.terms] if how.bias else ()
-        )
-        stream.feed(piece.audio)
-        general, *grammar = stream.finish()
+        self._biased = bool(how.bias)
+        general, *grammar = self._heard(piece, expectation)[0].finish()
+        self._open = None
         general = [hypothesis for hypothesis in general if _texts(hypothesis)]
         if not general:
             return Findings()
         best = max(general, key=lambda hypothesis: hypothesis.score)
-        words = tuple(word for word in best.words if word.text != _UNKNOWN)
+        words = tuple(word for word in best.words if word.text != vosk.UNKNOWN)
         judge = Judge(expectation, _texts(best), {})
         losses = detours(judge.words, best.score, [(_texts(other), other.score) for other in general])
         changes: dict[Change, Features] = {change: {"vosk": loss} for change, loss in losses.items()}
@@ -53,7 +58,7 @@ class VoskEngine:
             top = max(hypothesis.score for hypothesis in forced)
             lists = [([word.text for word in other.words], other.score) for other in forced]
             for change, loss in detours(judge.words, top, lists).items():
-                if change[2] and _UNKNOWN not in change[2]:
+                if change[2] and vosk.UNKNOWN not in change[2]:
                     changes.setdefault(change, {"vosk": loss, "grammar": 1.0})
         changes.update({change: {} for change in judge.learnt})
         edits = tuple(Edit(*change, judge.features(change) | heard) for change, heard in changes.items())
@@ -61,4 +66,4 @@ class VoskEngine:
 
 
 def _texts(hypothesis: Hypothesis) -> list[str]:
-    return [word.text for word in hypothesis.words if word.text != _UNKNOWN]
+    return [word.text for word in hypothesis.words if word.text != vosk.UNKNOWN]

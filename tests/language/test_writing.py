@@ -1,4 +1,5 @@
 """In expected texts, ~ stands for a no-break space. In heard ones, | stands for a pause."""
+# ruff: noqa: E501
 
 import pytest
 from hypothesis import given

@@ -1,0 +1,22 @@
+"""The progress of a download, as a bar on standard error or as notices."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def download_bar(name: str, notify: Callable[[str], None] | None) -> Any:
+    """A tqdm class, which is the form that the model hub's client takes. It shows bars of bytes only."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            options.update(desc=f"Downloading {name}", disable=options.get("unit") != "B", leave=False)
+            super().__init__(*args, **options | {"delay": 0.5})
+
+        def display(self, msg: str | None = None, pos: int | None = None) -> Any:
+            if notify is None:
+                return super().display(msg, pos)
+            return notify(f"{self.desc}: {self.n / max(self.total or 0, self.n, 1):.0%}")
+
+    return Bar

@@ -1,0 +1,50 @@
+"""The models that a setup uses, and whether they are on this machine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from dictate.evidence.mt import default_model
+from dictate.language import profile
+from dictate.neural import store
+from dictate.speech import vosk_store, whisper
+from dictate.speech.setup import Setup
+
+
+@dataclass(frozen=True)
+class Need:
+    purpose: str
+    name: str
+    engine: str  # the one that runs it, if it is a speech model
+    present: bool
+    fetch: Callable[[], object]
+
+
+def needs(setup: Setup) -> list[Need]:
+    """Those that depend on a language which the setup does not name are left out."""
+    source, target = profile.load(setup.source_language).base, profile.load(setup.target_language).base
+    found = []
+    if setup.engine == "whisper":
+        found += [_neural("speech", whisper.full_name(setup.model)), _neural("live words", whisper.LIVE)]
+        if target in vosk_store.MODELS:
+            found.append(_vosk("faster live words", vosk_store.MODELS[target]))
+    elif setup.engine == "vosk" and (setup.model or target):
+        found.append(_vosk("speech", setup.model or vosk_store.default_model(target)))
+    if not setup.nbest and (setup.mt or (source and target and source != target)):
+        found.append(_neural("translation", setup.mt or default_model(source, target), engine=""))
+    return found
+
+
+def _neural(purpose: str, name: str, engine: str = "whisper") -> Need:
+    present = store.folder_of(name).exists() or _is_folder(name)
+    return Need(purpose, name, engine, present, partial(store.fetch, name))
+
+
+def _vosk(purpose: str, name: str) -> Need:
+    present = any(folder.name == name for folder in vosk_store.installed()) or _is_folder(name)
+    return Need(purpose, name, "vosk", present, partial(vosk_store.locate, name, ""))
+
+
+def _is_folder(name: str) -> bool:
+    return Path(name).expanduser().is_dir()
