@@ -13,7 +13,7 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print everything as one JSON object")
     form.add_argument("--csv", action="store_true", help="print one table as CSV")
-    parser.add_argument("--table", metavar="NAME", help="the table to print (default for CSV: the first)")
+    parser.add_argument("--table", metavar="NAME", help="print only this table")
 
 
 def show(result: Result, args: argparse.Namespace) -> None:

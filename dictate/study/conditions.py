@@ -29,7 +29,7 @@ class Condition:
     mode: str
     source_language: str = ""
     target_language: str = ""
-    memory: str = ""  # the name of the memory that the plan was checked against
+    memory: str = ""  # the name of the memory to use; empty for the shared one
 
     @property
     def file_name(self) -> str:

@@ -1,7 +1,7 @@
 """Whether a study's texts are equally hard. TransType2's last trial was spoilt by one that was not."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dictate.language.tokens import count_words, tokenize
@@ -33,9 +33,9 @@ class Difficulty:
 
 
 def difficulty(
-    text: str, sentences: Sequence[str], elsewhere: Sequence[str], in_memory: Callable[[str], bool] | None
+    text: str, sentences: Sequence[str], elsewhere: Sequence[str], in_memory: int | None
 ) -> Difficulty:
-    """`elsewhere` are the sentences of the other texts."""
+    """`elsewhere` are the other texts' sentences. `in_memory` counts this one's that have a match."""
     counts, others = Counter(map(_key, sentences)), set(map(_key, elsewhere))
     words, each = sum(map(count_words, sentences)), 100 / len(sentences)
     return Difficulty(
@@ -44,7 +44,7 @@ def difficulty(
         words,
         words_per_sentence=words / len(sentences),
         repeated_percent=each * (len(sentences) - len(counts)),
-        in_memory_percent=each * sum(map(in_memory, sentences)) if in_memory else None,
+        in_memory_percent=in_memory and each * in_memory,
         in_other_texts_percent=each * sum(count for key, count in counts.items() if key in others),
     )
 

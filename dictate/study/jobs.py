@@ -30,8 +30,7 @@ _KINDS = {
 class Job:
     sitting: Sitting
     trace: Trace
-    language: str
-    signature: str  # of the models and settings that it was dictated with
+    file: JobFile
     numbers: dict[int, int]  # each segment's place in the document, from one, by id
 
 
@@ -51,7 +50,7 @@ def read_job(path: Path, subject: str | None = None) -> Job:
         fingerprint=f"text-{digest([segment.source for segment in segments], 8)}",
     )
     numbers = {segment.id: number for number, segment in enumerate(segments, 1)}
-    return Job(sitting, trace, info.target_language, info.signature, numbers)
+    return Job(sitting, trace, file, numbers)
 
 
 def job_tables(jobs: Sequence[Job]) -> list[Table]:

@@ -41,6 +41,7 @@ class Result:
     tables: Sequence[Table]
     signature: str
     details: Sequence[Table] = ()  # too long to print unless asked for by name
+    main: str | None = None  # the table for CSV, if not the first
 
     def table(self, name: str | None = None) -> Table:
         """The named table, or the first."""
@@ -54,7 +55,7 @@ class Result:
         return json.dumps(_rounded(plain), ensure_ascii=False, allow_nan=False)
 
     def csv(self, name: str | None = None) -> str:
-        table = self.table(name)
+        table = self.table(name or self.main)
         rows = ([*(_rounded(row.get(key)) for key in table.columns), self.signature] for row in table.rows)
         return csv_text([[*table.columns, "signature"], *rows])
 

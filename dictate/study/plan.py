@@ -113,7 +113,7 @@ def plan(design: Design) -> Plan:
     source = profile.load(design.source_language or first.source_language or "").code
     target = profile.load(design.target_language or first.target_language or "").code
     design = dataclasses.replace(design, source_language=source, target_language=target)
-    texts, memory = _difficulties(design, documents)
+    texts, memory = _difficulties(design, documents), design.memory or ""
     study = digest([design.subjects, design.seed, [document.segments for document in documents.values()]])
     groups = random.Random(design.seed).sample(range(len(design.subjects)), len(design.subjects))
     conditions = [
@@ -157,28 +157,26 @@ def _sentences(document: Document) -> list[str]:
     return sentences
 
 
-def _difficulties(design: Design, documents: dict[Path, Document]) -> tuple[list[Difficulty], str]:
-    """Of the texts whose times are compared, and the name of the memory that was consulted."""
+def _difficulties(design: Design, documents: dict[Path, Document]) -> list[Difficulty]:
+    """Of the texts whose times are compared."""
     sentences = {path: _sentences(document) for path, document in documents.items()}
-    compared = [*design.texts, *filter(None, (design.early_dry_run, design.late_dry_run))]
-    others = {
-        path: [each for other in sentences if other != path for each in sentences[other]] for path in compared
-    }
-    if not (design.source_language and design.target_language):
-        return [
-            difficulty(path.name, sentences[path], others[path], None) for path in compared
-        ], design.memory or ""
+    found = []
+    for path in (*design.texts, *filter(None, (design.early_dry_run, design.late_dry_run))):
+        elsewhere = [each for other in sentences if other != path for each in sentences[other]]
+        found.append(
+            difficulty(path.name, sentences[path], elsewhere, _in_memory(design, path, sentences[path]))
+        )
+    return found
+
+
+def _in_memory(design: Design, path: Path, sentences: Sequence[str]) -> int | None:
     from dictate.evidence.resources import Resources
 
-    opened = Resources.open(design.source_language, design.target_language, design.texts[0], design.memory)
+    if not (design.source_language and design.target_language):
+        return None
+    opened = Resources.open(design.source_language, design.target_language, path, design.memory, create=False)
     with closing(opened) as resources:
-
-        def in_memory(sentence: str) -> bool:
-            return bool(resources.matches(sentence, limit=1))
-
-        return [
-            difficulty(path.name, sentences[path], others[path], in_memory) for path in compared
-        ], resources.name
+        return sum(bool(resources.matches(sentence, limit=1)) for sentence in sentences)
 
 
 def _gaps(design: Design) -> list[str]:

@@ -19,6 +19,13 @@ class Player:
         self._stops = [0, *arrivals, len(events)]
         self._rewind()
 
+    def _rewind(self) -> None:
+        self.position = 0  # events played
+        self.time = 0.0  # seconds into the film
+        self.texts: dict[int, tuple[str, str]] = {}  # each segment's text and origins, by id
+        self.clock = Clock()
+        self.segment = next((_place(event) for event in self.events if event.kind != Kind.AUTO), 0)
+
     @property
     def duration(self) -> float:
         return self._times[-1] if self._times else 0.0
@@ -54,13 +61,6 @@ class Player:
         stops = self._stops
         at = bisect_right(stops, self.position) if forward else bisect_left(stops, self.position) - 1
         self.seek(stops[min(max(at, 0), len(stops) - 1)])
-
-    def _rewind(self) -> None:
-        self.position = 0  # events played
-        self.time = 0.0  # seconds into the film
-        self.texts: dict[int, tuple[str, str]] = {}  # each segment's text and origins, by id
-        self.clock = Clock()
-        self.segment = next((_place(event) for event in self.events if event.kind != Kind.AUTO), 0)
 
 
 def _place(event: Event) -> int:

@@ -98,10 +98,11 @@ def report(records: Records, questions: Questions) -> Result:
 
 
 def _signature(records: Records, questions: Questions) -> str:
-    recognisers = sorted({job.signature for job in records.jobs if job.signature})
+    infos = [job.file.info for job in records.jobs]
+    recognisers = sorted({info.signature for info in infos if info.signature})
     return sign(
         recognition="".join(f"[{each}]" for each in recognisers) or None,
-        normaliser=",".join(sorted({normaliser_name(job.language) for job in records.jobs})) or None,
+        normaliser=",".join(sorted({normaliser_name(info.target_language) for info in infos})) or None,
         mean="subjects",
         test="paired-t",
         seconds_per_error=questions.seconds_per_error,

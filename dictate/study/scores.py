@@ -21,6 +21,7 @@ References = Sequence[Sequence[str | None]]
 
 STANDARD = ("bleu", "chrf", "ter", "nist")
 _NIST_ORDER = 5
+_BATCH = 1000  # segments; chrF's n-grams take about 26 KB for each
 _HEADINGS = {
     "wer": "WER %",
     "wer_strict": "Strict WER %",
@@ -76,7 +77,9 @@ def measure(name: str, hypotheses: Sequence[str], references: References) -> Mea
 
     # sacreBLEU's own bootstrap holds every resample in memory at once, which a large corpus does not allow.
     metric = getattr(sacrebleu.metrics, name.upper())()
-    counts = metric._extract_corpus_statistics(hypotheses, references)
+    counts = []
+    for part in (slice(first, first + _BATCH) for first in range(0, len(hypotheses), _BATCH)):
+        counts += metric._extract_corpus_statistics(hypotheses[part], [each[part] for each in references])
     resampled = [
         metric._compute_score_from_stats(sums.tolist()).score for sums in bootstrap.resampled_sums(counts)
     ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 ALPHA = 0.05
+_MOST_FREEDOM = 1000  # more would narrow an interval by a thousandth, and lengthen the series
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,16 @@ def _mean_and_error(values: Sequence[float]) -> tuple[float, float]:
     return mean, math.sqrt(math.fsum((value - mean) ** 2 for value in values) / (size - 1) / size)
 
 
+def student_interval(mean: float, error: float, freedom: int) -> Interval:
+    margin = _critical_t(min(freedom, _MOST_FREEDOM)) * error
+    return Interval(mean - margin, mean + margin)
+
+
 def mean_interval(values: Sequence[float]) -> Interval | None:
     """None for fewer than two values, which say nothing of their spread."""
     if len(values) < 2:
         return None
-    mean, error = _mean_and_error(values)
-    margin = _critical_t(len(values) - 1) * error
-    return Interval(mean - margin, mean + margin)
+    return student_interval(*_mean_and_error(values), len(values) - 1)
 
 
 def paired_t(first: Sequence[float], second: Sequence[float]) -> PairedTest | None:

@@ -45,7 +45,7 @@ class Trace:
     completions: list[Completion] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     notes: list[Event] = field(default_factory=list)
-    heard: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by segment
+    heard: defaultdict[int, list[Event]] = field(default_factory=lambda: defaultdict(list))  # by segment
     drafts: dict[int, Event] = field(default_factory=dict)  # each segment's first confirmation
     finals: dict[int, Event] = field(default_factory=dict)  # and its last
 
@@ -54,14 +54,19 @@ class Trace:
         kept = (event.origins for event in self.finals.values() if self.clock.segments[event.segment].words)
         return Counter("".join(kept))
 
+    def rated(self) -> dict[int, list[Event]]:
+        """The bursts that drafted each new, confirmed segment."""
+        new = (segment for segment in self.drafts if not self.clock.segments[segment].prefill)
+        return {segment: self.heard[segment] for segment in new if segment in self.heard}
+
     def timing(self, language: str) -> Timing:
         """Of the new segments. The WER is the edit rate from recognised to first confirmed text."""
         from dictate.study.wer import Errors, word_errors  # slow to import, and timing sheets do without
 
         errors = Errors()
-        for segment, bursts in self.heard.items():
-            if segment in self.drafts and not self.clock.segments[segment].prefill:
-                errors += word_errors(recognised_part(self.drafts[segment]), " ".join(bursts), language)
+        for segment, bursts in self.rated().items():
+            heard = " ".join(burst.text for burst in bursts)
+            errors += word_errors(recognised_part(self.drafts[segment]), heard, language)
         timing = timing_from(self.clock.total())
         return dataclasses.replace(timing, wer=errors.rate, spoken_words=errors.words or None)
 
@@ -114,7 +119,7 @@ class _Reader:
             case "accept":
                 self._accept(event, gap)
             case "dictate" if not event.fix and event.segment not in trace.drafts:
-                trace.heard[event.segment].append(event.text)
+                trace.heard[event.segment].append(event)
             case "confirm":
                 trace.drafts.setdefault(event.segment, event)
                 trace.finals[event.segment] = event

@@ -56,15 +56,19 @@ def count(reference: Sequence[str], hypothesis: Sequence[str]) -> Errors:
 def align(before: Sequence[str], after: Sequence[str]) -> list[Edit]:
     """The alignment behind `count`."""
     return [
-        Edit(kind, " ".join(before[start:end]), " ".join(after[new_start:new_end]))
-        for kind, start, end, new_start, new_end in Levenshtein.opcodes(before, after)
+        Edit(
+            run.tag,
+            " ".join(before[run.src_start : run.src_end]),
+            " ".join(after[run.dest_start : run.dest_end]),
+        )
+        for run in Levenshtein.opcodes(before, after)
     ]
 
 
 def words_of(text: str, language: str, strict: bool = False) -> list[str]:
     """The normalised words; or, if `strict`, the words and marks as written, in one style of quotation."""
     if strict:
-        return _WORD_OR_MARK.findall(unicodedata.normalize("NFKC", text).translate(_ONE_STYLE))
+        return list(_WORD_OR_MARK.findall(unicodedata.normalize("NFKC", text).translate(_ONE_STYLE)))
     return normalise(text, language)
 
 

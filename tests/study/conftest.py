@@ -29,8 +29,8 @@ def refusal(capsys):
     def refusal(*words):
         assert main([str(word) for word in words]) == 1
         out, err = capsys.readouterr()
-        assert not out and err.count("\n") == 1
-        return err
+        assert not out and err.splitlines()[-1].startswith("dictate: ")
+        return err.splitlines()[-1]
 
     return refusal
 

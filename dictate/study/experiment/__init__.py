@@ -1,0 +1,1 @@
+"""Comparing ways of using the source on the same recordings."""
