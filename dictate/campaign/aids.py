@@ -7,25 +7,30 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dictate.campaign.rules import Rules
 from dictate.campaign.store import Campaign
-from dictate.evidence.glossary import Term
-from dictate.evidence.memory import Match
-from dictate.evidence.resources import Resources
+
+if TYPE_CHECKING:
+    from dictate.evidence.glossary import Term
+    from dictate.evidence.memory import Match
+    from dictate.evidence.resources import Resources
 
 
 @dataclass(frozen=True)
 class Aids:
-    matches: list[Match]
-    terms: list[Term]
+    matches: list["Match"]
+    terms: list["Term"]
 
 
 def _folder(campaign: Campaign) -> Path:
     return campaign.path.with_name(f"{campaign.path.name}.resources")
 
 
-def _open(campaign: Campaign, rules: Rules) -> AbstractContextManager[Resources]:
+def _open(campaign: Campaign, rules: Rules) -> AbstractContextManager["Resources"]:
+    from dictate.evidence.resources import Resources  # it brings NumPy
+
     return closing(Resources.at(_folder(campaign), rules.source_language, rules.target_language))
 
 

@@ -42,7 +42,8 @@ class Scale:
 
     def __call__(self, value: float) -> float:
         """In percent of the plot's length, with a margin at each end."""
-        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
+        span = self.high - self.low
+        share = (value - self.low) / span if span > 1e-4 else 0.5  # less is rounding noise
         return round(5 + 90 * share, 2)
 
 
