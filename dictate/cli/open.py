@@ -13,6 +13,7 @@ from dictate import settings
 from dictate.cli import options
 from dictate.cli.memory import add_memory_option
 from dictate.errors import InputError
+from dictate.evidence import memories
 from dictate.study import conditions
 from dictate.workbench.jobfile import JobInfo, document_path
 from dictate.workbench.preferences import Preferences
@@ -75,10 +76,11 @@ def _translate(args: argparse.Namespace, preferences: Preferences) -> int:
     from dictate.documents import tags
     from dictate.tui.session import translate
     from dictate.workbench import ear
-    from dictate.workbench.jobwriter import lock
+    from dictate.workbench.jobwriter import Claim
     from dictate.workbench.opening import open_job, prepare
 
-    document, info = prepare(args.file, args.source_language, args.target_language, args.memory)
+    memory = args.memory and memories.resolve(args.memory)
+    document, info = prepare(args.file, args.source_language, args.target_language, memory)
     setup = options.setup_from(args, info.source_language, info.target_language)
     if setup.nbest or args.variant:
         from dictate.speech.assistant import Assistant
@@ -95,7 +97,7 @@ def _translate(args: argparse.Namespace, preferences: Preferences) -> int:
             raise InputError("--audio needs speech, which is off. Leave out one or the other.")
         source, preferences = partial(Recording, read_audio(args.audio)), replace(preferences, listen=True)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        lock(args.file).release()  # a job that is open elsewhere is the more useful thing to hear of
+        Claim(args.file).release()  # a job that is open elsewhere is the more useful thing to hear of
         raise InputError("This command needs a terminal. For scripts there are transcribe and pretranslate.")
     job, notice = open_job(document, info)
     status = translate(job, partial(_resources, args.file, info), setup, preferences, source, notice)

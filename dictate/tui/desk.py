@@ -73,7 +73,7 @@ class Desk(Screen[None]):
         self._title.show([bars.title(bench, palette, width)], palette.bar)
         self.grid.draw(palette, "" if bench.away else self.ear.live)
         notice = self._pause_notice() or bench.job.trouble or self.notice
-        lines = pane(bench, palette, width, self._pane.size.height, notice, self.grid.target_only)
+        lines = pane(self.ear, palette, width, self._pane.size.height, notice, self.grid.target_only)
         self._pane.show(lines, palette.page)
         self._draw_status()
 

@@ -18,7 +18,7 @@ from dictate.workbench.corrector import doubtful
 from dictate.workbench.segment import Segment
 
 _USUAL_HEIGHT = 3  # lines of a current row; twice as many are kept above it as below
-_WELCOME = "Speak or type the translation of the highlighted sentence, then press Enter."
+_WELCOME = "Speak or type this sentence's translation, then press Enter."
 
 Spans = tuple[tuple[int, int, Style], ...]
 

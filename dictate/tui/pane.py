@@ -5,6 +5,7 @@ from dictate.tui.lines import Line, Run, hanging, length, on, wrapped
 from dictate.tui.palette import Palette
 from dictate.workbench.aids import Suggestion
 from dictate.workbench.bench import Workbench
+from dictate.workbench.ear import Ear
 from dictate.workbench.events import Origin
 from dictate.workbench.segment import Option
 
@@ -15,11 +16,9 @@ _PREFILLS = {
 }
 
 
-def pane(
-    bench: Workbench, palette: Palette, width: int, height: int, notice: str, source: bool
-) -> list[Line]:
+def pane(ear: Ear, palette: Palette, width: int, height: int, notice: str, source: bool) -> list[Line]:
     """A notice covers the last lines. `source` adds the source, for the view that has no column for it."""
-    segment = bench.editor.segment
+    bench, segment = ear.bench, ear.bench.editor.segment
     if bench.corrector.choices and bench.corrector.suggesting:
         title, lines = "Press a number to use that translation", _choices(bench, palette, width)
     elif bench.corrector.choices:
@@ -29,7 +28,7 @@ def pane(
     else:
         filled = "" if segment.confirmed else segment.origins[:1]
         title = next((text for origin, text in _PREFILLS.items() if origin == filled), "Suggestions")
-        lines = _aids(bench, palette, width, source)
+        lines = _aids(bench, palette, width, source) + _models(ear, palette, width, notice)
     head = (("── ", palette.faint), (title, palette.muted), (" " + "─" * width, palette.faint))
     foot = wrapped([(notice, palette.plain)], width - 2)[: height - 1] if notice else []
     body = [head, *lines, *[()] * height][: height - len(foot)]
@@ -98,9 +97,21 @@ def _aids(bench: Workbench, palette: Palette, width: int, source: bool) -> list[
     ]
     for number, suggestion in enumerate(bench.aids.suggestions, 1):
         lines += _suggestion(number, suggestion, palette, width)
-    if bench.preferences.suggestions and (why := bench.aids.helper.unaided):
-        lines += hanging((" Unaided ", palette.warning), [(why, palette.muted)], width)
     return lines
+
+
+def _models(ear: Ear, palette: Palette, width: int, notice: str) -> list[Line]:
+    """Why the models are of no help, for as long as that lasts."""
+    unaided = ear.bench.preferences.suggestions and ear.bench.aids.helper.unaided
+    if ear.loading and not ear.bench.aids.translations:
+        return [((" The models are loading. You can already start.", palette.ghost),)]
+    states = (("Models", ear.failure), ("Unaided", unaided))
+    return [
+        line
+        for label, why in states
+        if why and why not in notice
+        for line in hanging((f" {label:<{_LABEL - 1}}", palette.warning), [(why, palette.muted)], width)
+    ]
 
 
 def _suggestion(number: int, suggestion: Suggestion, palette: Palette, width: int) -> list[Line]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dictate import demo
+from dictate.audio import playback
 from dictate.audio.files import read_audio
 from dictate.audio.samples import RATE, Samples
 from dictate.errors import DeviceError
@@ -36,13 +37,11 @@ class Performance(Recording):
 
     def _play(self) -> None:
         ear, bench = self._ear, self._ear.bench
-        while bench.job.unconfirmed and self._await(lambda: ear.ready and not bench.away):
+        while bench.job.unconfirmed and self._await(lambda: ear.loaded and not bench.away):
             segment = bench.editor.segment
             if not segment.target:
                 self._rest = clip(segment.parts[0])
                 with suppress(DeviceError):
-                    from dictate.audio import playback
-
                     playback.play(self._rest)
                 super()._play()
             if not self._await(lambda: not (ear.busy or bench.away)) or self._stop.wait(READING):

@@ -53,6 +53,7 @@ class Ear:
     def __init__(self, bench: Workbench, source: Callable[["Ear"], Source] = microphone) -> None:
         self.bench = bench
         self.loaded = False
+        self.failure: str | None = None  # why the models did not load
         self.live = ""  # the words so far of the utterance under way
         self.source: Source | None = None
         self.on_loaded: Callable[[], None] = lambda: None
@@ -77,11 +78,6 @@ class Ear:
     @property
     def listening(self) -> bool:
         return self.source is not None and self.source.active
-
-    @property
-    def ready(self) -> bool:
-        """Whether speech would now be heard as well as it can be."""
-        return self.loaded and bool(self.bench.aids.translations or self.bench.aids.helper.unaided)
 
     @property
     def busy(self) -> bool:
@@ -167,11 +163,11 @@ class Ear:
             return None
 
         if not (self.loaded or self.loading):
-            self.loading = True
+            self.loading, self.failure = True, None
             self._tasks.run("models", load, self._ready)
 
     def _ready(self, failure: str | None) -> None:
-        self.loaded, self.loading = failure is None, False
+        self.loaded, self.loading, self.failure = failure is None, False, failure
         self.bench.aids.refresh()
         if not failure:
             self.on_loaded()

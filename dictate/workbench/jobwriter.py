@@ -27,16 +27,22 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def lock(path: Path) -> filelock.BaseFileLock:
-    """Claim a job for this process. The system releases the claim if the process dies."""
-    claim = filelock.FileLock(f"{job_path(path)}.lock", mode=0o600, thread_local=False)
-    try:
-        claim.acquire(blocking=False)
-    except filelock.Timeout:
-        raise StorageError(
-            f"{job_path(path)} is already open in another window. Close it there first."
-        ) from None
-    return claim
+class Claim:
+    """Holds a job for this process. The system lets go if the process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self._lock = filelock.FileLock(f"{job_path(path)}.lock", mode=0o600, thread_local=False)
+        try:
+            self._lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise StorageError(
+                f"{job_path(path)} is already open in another window. Close it there first."
+            ) from None
+
+    def release(self) -> None:
+        with suppress(OSError):  # Windows cannot delete it while it is held, and filelock then does
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
 
 
 def create(path: Path, info: JobInfo) -> None:
@@ -58,7 +64,7 @@ def create(path: Path, info: JobInfo) -> None:
 def erase_audio(path: Path) -> int:
     """Delete a job's recordings, leaving no trace of them in the file. Returns how many there were."""
     job = JobFile(path)
-    claim = lock(path)
+    claim = Claim(path)
     try:
         with closing(connect(job.path)) as database:
             database.execute("PRAGMA secure_delete = ON")
@@ -77,7 +83,7 @@ class JobWriter:
 
     A write that fails is kept and retried, and `trouble` says why until it succeeds."""
 
-    def __init__(self, job: JobFile, claim: filelock.BaseFileLock) -> None:
+    def __init__(self, job: JobFile, claim: Claim) -> None:
         self.job = job
         self.trouble: str | None = None
         self._claim = claim

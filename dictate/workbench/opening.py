@@ -45,7 +45,7 @@ def prepare(
 def open_job(document: Document, info: JobInfo, now: Callable[[], float] = steady_time) -> tuple[Job, str]:
     """The document's job, claimed for this process, and a notice if the document has changed under it."""
     path = document.path
-    claim = jobwriter.lock(path)
+    claim = jobwriter.Claim(path)
     try:
         if not job_path(path).exists():
             jobwriter.create(job_path(path), info)

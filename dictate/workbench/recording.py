@@ -36,7 +36,7 @@ class Recording:
             self._thread.join()
 
     def _play(self) -> None:
-        if self._await(lambda: self._ear.ready):
+        if self._await(lambda: self._ear.loaded):
             play_into(self._rest, self._feed, self._stop)
             self.level = 0.0
             self._ear.flush()

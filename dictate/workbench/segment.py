@@ -53,13 +53,10 @@ class Segment:
         glued_right = text[-1:].isalnum()
 
         def kept(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-            return (
-                *(x for x in spans if x.end + glued_left <= start and x.start < start),
-                *(
-                    replace(x, start=x.start + shift, end=x.end + shift)
-                    for x in spans
-                    if x.start - glued_right >= end and x.end > end
-                ),
+            return tuple(
+                x if x.start < start else replace(x, start=x.start + shift, end=x.end + shift)
+                for x in spans
+                if (x.start < start >= x.end + glued_left) or (x.end > end <= x.start - glued_right)
             )
 
         return replace(
