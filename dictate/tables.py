@@ -52,12 +52,13 @@ def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
                     raise InputError(
                         f"{path}, line {number}: two columns are named '{twice[0]}'. Rename one."
                     )
-                return [_row(path, header, line) for line in lines[index + 1 :] if line[1] != cells]
+                return [row_under(path, header, line) for line in lines[index + 1 :] if line[1] != cells]
             missing = min(missing, absent, key=len)
     raise InputError(f"{path} has no column '{missing[0]}'. Its header must name: {', '.join(columns)}.")
 
 
-def _row(path: Path, header: list[str], line: Line) -> Row:
+def row_under(path: Path, header: list[str], line: Line) -> Row:
+    """A line's cells by the header's names. A stray separator would shift them, so it is an error."""
     number, cells = line
     row = Row(path, number, dict(zip(header, cells + [""] * len(header), strict=False)))
     if any(cells[len(header) :]):
@@ -88,10 +89,10 @@ def _regularity(lines: list[Line]) -> int:
 
 
 def _split(text: str, separator: str) -> list[Line] | None:
-    quoting = csv.QUOTE_NONE if separator == "\t" and not _quotes_cells(text) else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" and not _quotes_cells(text) else '"'
     # A last line of our own shows whether an open quotation mark swallowed the end of the file.
     reader = csv.reader(
-        io.StringIO(text + "\n\nend"), delimiter=separator, quoting=quoting, skipinitialspace=True
+        io.StringIO(text + "\n\nend"), delimiter=separator, quotechar=quote, skipinitialspace=True
     )
     lines, number = [], 1
     try:

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from dictate.documents import tags
 
-WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+"  # Chinese and Japanese go by the character
+WORD = r"[^\W\u3040-\u9fff]+|[\u3040-\u9fff]"  # Chinese and Japanese go by the character
 COGNATE = 66  # percent of shared letters
 _TOKEN = re.compile(rf"{tags.MARK.pattern}|(?:{WORD})(?:['’](?=\w))?|\S")
 _DRIFT = 40  # percent lost by a match at the other end of the sentence

@@ -4,6 +4,7 @@ import importlib
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from dictate import safefile
@@ -34,7 +35,7 @@ class Document:
     split_as: str | None = None  # the language whose rules cut its sentences
 
     def write(self, out: Path, targets: Mapping[str, Target], target_language: str | None = None) -> None:
-        """Save a copy with these translations. Segments that are left out, empty or locked stay as they are."""
+        """Save a copy with these translations. A segment that is left out, empty or locked stays as it is."""
         self.refuse_as_output(out)
         parsed = _parse(self.path, self.data, self.split_as)
         for index, segment in enumerate(self.segments):
@@ -120,7 +121,7 @@ def _apply(target: Target, units: list[Unit]) -> None:
     marked = Marked(unit.source, unit.target)
     if len(units) == 1 and target.text == marked.target and target.confirmed == unit.confirmed:
         return
-    for previous, following in zip(units, units[1:], strict=False):
+    for previous, following in pairwise(units):
         if previous.joiner is None:
             raise InputError(
                 f"The merged segment '{marked.source[:40]}' crosses a paragraph. Split it again."

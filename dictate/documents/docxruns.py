@@ -1,6 +1,6 @@
 """A Word paragraph as text and codes, and back.
 
-The formatting of most of the text is its base, and needs no tag. A link or a field has a base of its own.
+The plainest formatting of its text is its base, and needs no tag. A link or a field has a base of its own.
 """
 
 import copy
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from dictate.documents import xmlfile
-from dictate.documents.inline import Code, Piece
+from dictate.documents.inline import A_WORD, Code, Piece
 from dictate.documents.xmlfile import XML, Element
 
 _WRAPPERS = {
@@ -55,6 +55,7 @@ class _Markup:
     wrapper: Element | None = None
 
 
+_Look = frozenset[tuple[str, Hashable]]
 _Span = tuple[Element | None, str | list[Piece]]  # text in its style, or else codes and what they enclose
 
 
@@ -110,7 +111,7 @@ def _lone(item: _Item) -> Code:
     if item.name in _SPACES or item.name == "fldChar":
         return Code("alone", markup, _SPACES.get(item.name, "field"), stands_for=" ")
     word = item.name in ("oMath", "fldSimple", "sym")
-    return Code("alone", markup, _LABELS.get(item.name, item.name), stands_for="X" * word)
+    return Code("alone", markup, _LABELS.get(item.name, item.name), stands_for=A_WORD * word)
 
 
 def _pair(opener: _Markup, inside: list[Piece], closer: _Markup, label: str) -> list[Piece]:
@@ -139,13 +140,13 @@ def _field(items: list[_Item]) -> tuple[list[Piece], int]:
                 return _pair(_Markup(items[:result], style), inside, _Markup([item]), "link"), index + 1
             shown = "".join(i.element.text or "" for i in items[:index] if i.name == "t")
             return [
-                Code("alone", _Markup(items[: index + 1]), f"field {shown}".strip(), stands_for="X")
+                Code("alone", _Markup(items[: index + 1]), f"field {shown}".strip(), stands_for=A_WORD)
             ], index + 1
     used = result or len(items)
     return [Code("alone", _Markup(items[:used]), "field", stands_for=" ")], used
 
 
-def _look(style: Element | None) -> frozenset[tuple[str, Hashable]]:
+def _look(style: Element | None) -> _Look:
     """What the formatting amounts to. Word splits runs for many reasons that no reader sees."""
     if style is None:
         return frozenset()
@@ -155,40 +156,38 @@ def _look(style: Element | None) -> frozenset[tuple[str, Hashable]]:
     return frozenset(p for p in found if p[0] not in _UNSEEN and p not in (("rPr", ()), ("rFonts", ())))
 
 
+def _base(texts: list[tuple[_Look, str]]) -> _Look:
+    """The commonest look that adds nothing to another, so that a tag means bold rather than "not bold"."""
+    sizes: Counter[_Look] = Counter()
+    for look, text in texts:
+        sizes[look] += len(text.strip())
+    seen = [look for look, size in sizes.most_common() if size]
+    return next((look for look in seen if not any(other < look for other in seen)), frozenset())
+
+
 def _styled(spans: list[_Span]) -> tuple[Element | None, list[Piece]]:
-    looks = [_look(style) for style, _ in spans]
-    sizes: Counter[frozenset[tuple[str, Hashable]]] = Counter()
-    for look, (_, content) in zip(looks, spans, strict=True):
-        if isinstance(content, str):
-            sizes[look] += len(content.strip())
-    # The plainest text is the base if there is any, so that a tag means what it shows: bold, not "not bold".
-    base = min(
-        sizes,
-        key=lambda look: (not sizes[look], any(o < look and sizes[o] for o in sizes), -sizes[look]),
-        default=None,
-    )
+    looked = [(_look(style), style, content) for style, content in spans]
+    base = _base([(look, content) for look, _, content in looked if isinstance(content, str)])
     pieces: list[Piece] = []
+    closer: list[Piece] = []
     waiting: list[Piece] = []  # lone codes, which belong inside a pair only if its formatting goes on
-    current, closer, base_style = base, None, None
-    for look, (style, content) in zip(looks, spans, strict=True):
+    current = base
+    for look, style, content in looked:
         if isinstance(content, list) and len(content) == 1:
             waiting += content
             continue
         wanted = look if isinstance(content, str) else base
-        if wanted != current and closer:
-            pieces.append(closer)
-            closer = None
-        pieces += waiting
+        if wanted != current:
+            pieces += closer + waiting
+            waiting, closer, current = [], [], wanted
+            if wanted != base:
+                names = sorted({_LABELS.get(name, name) for name, _ in wanted - base})
+                opener, *closer = _pair(_Markup((), style), [], _Markup(), ", ".join(names) or "plain")
+                pieces.append(opener)
+        pieces += waiting + ([content] if isinstance(content, str) else content)
         waiting = []
-        if wanted != current and wanted != base:
-            names = sorted({_LABELS.get(name, name) for name, _ in look - (base or frozenset())})
-            opener, closer = _pair(_Markup((), style), [], _Markup(), ", ".join(names) or "plain")
-            pieces.append(opener)
-        current = wanted
-        if isinstance(content, str) and look == base and base_style is None:
-            base_style = style
-        pieces += [content] if isinstance(content, str) else content
-    return base_style, pieces + [closer] * bool(closer) + waiting  # type: ignore[list-item]
+    styles = (style for look, style, content in looked if look == base and isinstance(content, str))
+    return next(styles, None), pieces + closer + waiting
 
 
 def write(paragraph: Element, style: Element | None, pieces: Sequence[Piece]) -> None:

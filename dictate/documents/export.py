@@ -84,9 +84,11 @@ def _xliff(segments: list[Segment], name: str, source_language: str, target_lang
     def inline(text: str) -> str:
         return tmx.markup(text, '<g id="#">', "</g>", '<x id="#"/>')
 
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
     yield f'<file original={quoteattr(safefile.xml_text(name))} datatype="plaintext"'
-    yield f" source-language={quoteattr(source_language)} target-language={quoteattr(target_language)}>\n<body>\n"
+    yield f" source-language={quoteattr(source_language)}"
+    yield f" target-language={quoteattr(target_language)}>\n<body>\n"
     for segment in segments:
         locked = ' translate="no"' * segment.locked
         yield f'<trans-unit id={quoteattr(segment.id)}{locked} xml:space="preserve">'

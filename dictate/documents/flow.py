@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from dictate.documents.inline import Code, Piece, Unit, has_text, joined, partners
 from dictate.language.sentences import split_sentences
@@ -47,7 +48,7 @@ def _chunks(pieces: list[Piece], language: str | None) -> Iterator[list[Piece]]:
     """Each sentence with what trails it. A code that opens between two sentences goes with the second."""
     plain = "".join(piece if isinstance(piece, str) else piece.stands_for for piece in pieces)
     spans = split_sentences(plain, language) if language else []
-    gaps = deque((first[1], second[0]) for first, second in zip(spans, spans[1:], strict=False))
+    gaps = deque((first[1], second[0]) for first, second in pairwise(spans))
     chunk: list[Piece] = []
     at = 0
     for piece in pieces:

@@ -18,11 +18,12 @@ class Code:
     data: Any  # whatever the format needs to write it again
     label: str = ""
     key: Hashable = None  # the same for both halves of a pair, and in source and target
-    stands_for: str = ""  # for sentence splitting: a space, a letter for a word, or nothing
+    stands_for: str = ""  # for sentence splitting: a space, `A_WORD` or nothing
     rigid: bool = False  # a pair that must stay a pair when others overlap it
 
 
 Piece = str | Code
+A_WORD = "Word"  # what a field or a piece of program code stands for
 
 
 @dataclass

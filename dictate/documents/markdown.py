@@ -11,13 +11,14 @@ from markdown_it import MarkdownIt
 
 from dictate.documents import html
 from dictate.documents.flow import Paragraph
-from dictate.documents.inline import Code, Parsed, Piece, flatten, joined, partners
+from dictate.documents.inline import A_WORD, Code, Parsed, Piece, flatten, joined, partners
 from dictate.documents.splice import Original
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n\w.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 _LABEL = re.compile(r"(?:\[[ xX]\]|\[\^[^\]]+\]:)[ \t]+|\[![A-Z]+\]\s*")  # a task's box, a footnote, an alert
 _NO_PROSE = re.compile(r"\s*<(?:!|\?|script|style|pre)", re.IGNORECASE)
 _INLINE = re.compile(
+    r"(?=[\\&`<h\[\]{!*_~]|  )(?:"  # skips plain text quickly
     r"(?P<escape>\\[!-/:-@\[-`{-~]|&#?\w{1,31};)"
     r"|(?P<word>(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)|<(?:\w+:|[\w.+-]+@)[^\s<>]+>|https?://[^\s<>\[\]]*[\w/])"
     r"|(?P<aside>\[\^[^\]\s]+\]|<!--.*?-->|\{#[\w-]+\}|\{\{.{0,200}?\}\}|\{%.{0,200}?%\})"
@@ -25,7 +26,7 @@ _INLINE = re.compile(
     r"|(?P<break>(?:(?<! )  ++|\\)\n)"
     r"|(?P<link>!?\[)"
     r"|(?P<address>\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\])?)"
-    r"|(?P<stress>\*++|_++|~~)",
+    r"|(?P<stress>\*++|_++|~~))",
     re.DOTALL,
 )
 _STRESS = {"*": "italic", "_": "italic", "**": "bold", "__": "bold", "~~": "struck out"}
@@ -92,7 +93,7 @@ def _pieces(content: str, container: str) -> list[Piece]:
             case "escape" if markup[0] == "&" or container != "html":
                 pieces.append(unescape(markup) if markup[0] == "&" else markup[1])
             case "word":
-                pieces.append(Code("alone", markup, markup, stands_for="X"))
+                pieces.append(Code("alone", markup, markup, stands_for=A_WORD))
             case "aside":
                 pieces.append(Code("alone", markup, markup))
             case _ if container == "html":
@@ -105,12 +106,16 @@ def _pieces(content: str, container: str) -> list[Piece]:
                 pieces.append(Code("close", markup, key="["))
             case _:
                 pieces += _stress(match, stressed)
+    return _strays_as_text([*pieces, content[done:]])
+
+
+def _strays_as_text(pieces: list[Piece]) -> list[Piece]:
+    """An asterisk or a bracket without a partner is no markup."""
     pairs = partners(pieces)
-    return joined([*(p.data if _is_stray(p, pairs) else p for p in pieces), content[done:]])  # type: ignore[union-attr]
-
-
-def _is_stray(piece: Piece, pairs: dict[Code, Code]) -> bool:
-    return isinstance(piece, Code) and piece.kind != "alone" and piece not in pairs and piece.data[0] != "<"
+    return joined(
+        p if isinstance(p, str) or p.kind == "alone" or p in pairs or p.data[0] == "<" else p.data
+        for p in pieces
+    )
 
 
 def _stress(run: re.Match[str], stressed: list[str]) -> Iterator[Piece]:
@@ -145,7 +150,9 @@ def _written(block: _Block) -> str:
         return re.sub(
             r"\s*\n\s*", " ", flatten(pieces, lambda t: t.replace("&", "&amp;").replace("<", "&lt;"))
         )
-    text = flatten(_tightened(pieces), lambda text: _SPECIAL.sub(r"\\\g<0>", text)).strip()
+    text = flatten(
+        _without_empty_stress(_tightened(pieces)), lambda text: _SPECIAL.sub(r"\\\g<0>", text)
+    ).strip()
     if block.container != "p":
         text = text.replace("\n", " ")
         return re.sub(r"(?<!\\)\|", r"\\|", text) if block.container in ("td", "th") else text
@@ -174,3 +181,15 @@ def _tightened(pieces: list[Piece]) -> list[Piece]:
                 index -= 1
         out = out[::order]
     return joined(out)
+
+
+def _without_empty_stress(pieces: list[Piece]) -> list[Piece]:
+    """`****` would show as asterisks."""
+    pairs = partners(pieces)
+    out: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, Code) and piece.data in _STRESS and out and pairs.get(piece) is out[-1]:
+            out.pop()
+        else:
+            out.append(piece)
+    return out

@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 MARK = re.compile(r"⟦(?:/\d{1,6}|\d{1,6}/?)⟧")
 _PIECES = re.compile(f"({MARK.pattern})")
+_UNFINISHED = re.compile(r"⟦[/\d]*$")
 _RUN = re.compile(f"( ?)(?:{MARK.pattern})+( ?)")
 PLACEHOLDER = re.compile(
     r"%%|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?(?:[hlz]{0,2}[diouxXeEfgGcsr@])|%\d+"
@@ -92,6 +93,8 @@ def repair(source: str, target: str, optional: Collection[str] = ()) -> str:
             out.append(piece)
             if opens(piece):
                 closers.append(closer(piece))
+        elif _UNFINISHED.search(out[-1]):
+            out.append(" ")  # or the text on both sides of a dropped mark could spell a new one
     return "".join(out + closers[::-1])
 
 

@@ -7,16 +7,22 @@ from pathlib import Path
 from dictate.documents.flow import Paragraph
 from dictate.documents.inline import Parsed, flatten
 from dictate.documents.splice import Original
+from dictate.errors import InputError
 
 _BLOCK = re.compile(r"^.*\S.*(?:\n.*\S.*)*", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*•·▪]|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t]+(?=\S)")
 _RULE = re.compile(r"\s*[-=_*~#]{3,}\s*")
+_OTHER_FORMAT = re.compile(r"(?P<RTF>\{\\rtf)|(?P<PDF>%PDF-)|(?P<XML><\?xml |<xliff )")
 _NARROWEST, _WIDEST = 30, 132  # columns at which text is ever wrapped
 _FULL = 0.8  # of the width; people and `fmt` wrap unevenly
 
 
 def parse(path: Path, data: bytes, language: str | None) -> Parsed:
     original = Original.of(path, data)
+    if other := _OTHER_FORMAT.match(original.text):
+        raise InputError(
+            f"{path} is {other.lastgroup}, not plain text. Correct its suffix, or save it as text."
+        )
     paragraphs = [
         (start, end, Paragraph([original.text[start:end]], language or "en"))
         for start, end in _paragraphs(original.text)

@@ -66,7 +66,7 @@ def saved(root: Element, original: bytes) -> bytes:
     start = original[:4096].decode(encoding, "ignore")
     body: str = etree.tostring(tree, encoding="unicode")
     end = "\n" * original.endswith("\n".encode(encoding))
-    head = _DECLARATION.findall(start)[0]
+    head: str = _DECLARATION.findall(start)[0]
     return (head + (body + end).replace("\n", line_end(start))).encode(encoding, "xmlcharrefreplace")
 
 

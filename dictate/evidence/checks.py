@@ -18,6 +18,10 @@ from dictate.language import numbers, profile
 from dictate.language.tokens import fold, tokenize
 
 _ADDRESS = re.compile(r"\b(?:\w+://|www\.)\S+|[\w.+-]+@[\w.-]+")
+_TIME = re.compile(r"\b(\d\d?)(?::| ?h ?|\.(?=\d\d ?(?:[ap]\.?m|Uhr)\b))([0-5]\d)(?!\d)", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![.,]?\d)")
+_NEGATIVE = re.compile(r"(?<![^\s(])(?<!\d\s)[-−–]\d")
 _SPELT = regex.compile(r"(?<![\w\\])\p{L}+(?:['’]\p{L}+)*(?!\w)")
 _DOUBLED = regex.compile(r"(?<![\w'’-])(\p{L}+)\s+\1(?![\w'’-])", regex.IGNORECASE)
 _RIGHTLY_DOUBLED = {
@@ -80,11 +84,17 @@ class Checker:
         ]
 
     def _numbers(self, source: str, target: str) -> Iterator[str]:
-        if sorted(re.findall(r"\d+(?:[.,]\d+)*", source)) == sorted(re.findall(r"\d+(?:[.,]\d+)*", target)):
+        if len(_NEGATIVE.findall(source)) != len(_NEGATIVE.findall(target)):
+            yield "A minus sign is missing, or one too many."
+        # Versions and section numbers are copied as they are. A copied 1,500 may change its value.
+        if sorted(_DIGITS.findall(source)) == sorted(_DIGITS.findall(target)) and not _THOUSANDS.search(
+            source
+        ):
             return
+        source, target = (_TIME.sub(_hours_and_minutes, text) for text in (source, target))
         lost = _unmatched(source, self._source, target, self._target)
         added = _unmatched(target, self._target, source, self._source)
-        for hour in re.findall(r"\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b", source, re.IGNORECASE):  # 3 p.m. is 15 h
+        for hour in re.findall(r"\b(\d\d?)(?::\d\d)? ?p\.?m\b", source, re.IGNORECASE):  # 3 p.m. is 15 h
             if Decimal(hour) in lost and Decimal(hour) + _NOON in added:
                 lost.remove(Decimal(hour))
                 added.remove(Decimal(hour) + _NOON)
@@ -144,6 +154,10 @@ class Checker:
 def _prose(text: str) -> str:
     """The text without tags, placeholders and addresses."""
     return _ADDRESS.sub("…", tags.PLACEHOLDER.sub("…", tags.strip(text)))
+
+
+def _hours_and_minutes(time: re.Match[str]) -> str:
+    return f"{time[1]}:{time[2]}".removesuffix(":00")
 
 
 def _stand_in(mark: re.Match[str]) -> str:

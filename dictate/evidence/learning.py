@@ -97,7 +97,7 @@ class Learning:
             ).fetchall()
 
     def _support(self, anchor: str, wanted: str, since: int) -> tuple[int, int]:
-        """How many sources have had the anchor since the correction, and how many of their targets bear it out."""
+        """How many sources have had the anchor since the correction, and how many targets bear it out."""
         postings = self._memory.postings
         seen = postings.units(anchor)
         seen = seen[seen >= since]

@@ -3,12 +3,11 @@
 Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 """
 
-import os.path
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from dictate.documents.alignment import Alignment, Token, plain, tokens
 from dictate.evidence.shelf import Shelf, words
@@ -55,7 +54,9 @@ def lessons(shelf: Shelf, source: str, target: str, heard: str) -> Iterator[Less
         )
         if not any(map(str.isalpha, wanted)) or (not name and _is_grammar(was, wanted, shelf)):
             continue
-        yield Lesson(was, wanted, _alike(old, new, language), _anchors(shelf, alignment, new, wanted))
+        misheard = _alike(old, new, language)
+        rarity = max(frequency(text, language) for text in ([wanted] if misheard else [wanted, was]))
+        yield Lesson(was, wanted, misheard, _anchors(shelf, alignment, new, rarity))
 
 
 def _starts_sentence(text: str, token: Token) -> bool:
@@ -78,12 +79,18 @@ def _replacements(
         if len(old) == len(new) and all(_alike(a, b, language) for a, b in pairs):
             yield from pairs
         elif old and new and max(len(old), len(new)) <= _LONGEST:
-            yield old, new
+            yield (old, new) if _alike(old, new, language) else (_core(old, language), _core(new, language))
         elif old:  # a longer rewrite may still hold a word that was misheard
             for token in new:
                 nearest = max(old, key=lambda other: fuzz.ratio(other.plain, token.plain))
                 if frequency(token.text, language) < UNCOMMON and _alike([nearest], [token], language):
                     yield [nearest], [token]
+
+
+def _core(phrase: list[Token], language: str) -> list[Token]:
+    """A wording without the articles and prepositions that changed along with it."""
+    kept = [index for index, token in enumerate(phrase) if frequency(token.text, language) < _GRAMMAR]
+    return phrase[kept[0] : kept[-1] + 1] if kept else phrase
 
 
 def _alike(old: list[Token], new: list[Token], language: str) -> bool:
@@ -104,18 +111,17 @@ def _is_grammar(was: str, wanted: str, shelf: Shelf) -> bool:
 
 
 def _same_word(one: str, other: str, shelf: Shelf) -> bool:
-    root = len(os.path.commonprefix([one, other]))
+    root = Prefix.similarity(one, other)
     if root < max(len(one), len(other)) - 5 or (plain(one) == plain(other) and root < len(one) - 3):
         return False  # the difference is not in the ending
-    return root >= max(3, min(4, len(one), len(other))) or shelf.target_stems(one) == shelf.target_stems(
-        other
-    )
+    if root >= max(3, min(4, len(one), len(other))):
+        return True
+    return root > 1 and shelf.target_stems(one) == shelf.target_stems(other)
 
 
-def _anchors(shelf: Shelf, alignment: Alignment, new: list[Token], wanted: str) -> dict[str, bool]:
+def _anchors(shelf: Shelf, alignment: Alignment, new: list[Token], rarity: float) -> dict[str, bool]:
     """A word's translation is its cognate, or else about as common as it is and in about the same place."""
     first, last = alignment.target.index(new[0]), alignment.target.index(new[-1])
-    rarity = frequency(wanted, shelf.languages[1])
     costs: dict[str, float] = {}
     for index, token in enumerate(alignment.source):
         link = alignment.links.get(index)

@@ -168,8 +168,8 @@ def similarity(one: str, other: str) -> float:
 def differences(old: str, new: str) -> tuple[tuple[Change, str], ...]:
     before, after = (re.findall(r"\w+|\W", tags.strip(text)) for text in (old, new))
     return tuple(
-        (_CHANGES[kind], "".join(after[j:m] if kind == "insert" else before[i:k]))
-        for kind, i, k, j, m in Indel.opcodes(before, after)
+        (_CHANGES[op.tag], "".join(after[op.dest_start : op.dest_end] or before[op.src_start : op.src_end]))
+        for op in Indel.opcodes(before, after)
     )
 
 

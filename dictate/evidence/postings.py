@@ -4,18 +4,19 @@ A word's unit numbers are stored as arrays, so that a lookup can count the share
 once. SQLite's own full-text index hands out one row at a time, which is too slow for common words.
 """
 
+import itertools
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dictate.evidence.shelf import Shelf, words
+from dictate.evidence.shelf import Shelf, Stems, words
 
 BLOCK = 16_384  # units to a row, so that a confirmation rewrites little
 Ids = NDArray[np.uint32]
 Numbered = tuple[int, str, str]  # id, source, target
+_Array = NDArray[np.int64]
 _ID = np.dtype("<u4")
 
 
@@ -35,8 +36,7 @@ class Postings:
 
     def units(self, word: str) -> Ids:
         with self._shelf.reading() as db:
-            rows = db.execute("SELECT units FROM posting WHERE word = ?", (word,)).fetchall()
-        return np.frombuffer(b"".join(row[0] for row in rows), _ID)
+            return _joined(db.execute("SELECT units FROM posting WHERE word = ?", (word,)))
 
     def units_with(self, names: Iterable[str]) -> Ids:
         """The units that have all these words."""
@@ -47,38 +47,53 @@ class Postings:
 
     def add(self, db: sqlite3.Connection, units: Sequence[Numbered]) -> None:
         """Index units that all belong to one block."""
+        block = units[0][0] // BLOCK
         db.executemany(
             "INSERT INTO posting VALUES (?, ?, ?)"
             " ON CONFLICT (word, block) DO UPDATE SET units = CAST(units || excluded.units AS BLOB)",
-            (
-                (word, units[0][0] // BLOCK, np.array(ids, _ID).tobytes())
-                for word, ids in self._entries(units)
-            ),
+            ((word, block, ids) for word, ids in self._entries(units)),
         )
 
     def remove(self, db: sqlite3.Connection, unit: Numbered) -> None:
         for word, _ in self._entries([unit]):
             where = (word, unit[0] // BLOCK)
-            for (blob,) in db.execute(
-                "DELETE FROM posting WHERE word = ? AND block = ? RETURNING units", where
-            ).fetchall():
-                ids = np.frombuffer(blob, _ID)
-                if rest := ids[ids != unit[0]].tobytes():
-                    db.execute("INSERT INTO posting VALUES (?, ?, ?)", (*where, rest))
+            taken = db.execute("DELETE FROM posting WHERE word = ? AND block = ? RETURNING units", where)
+            ids = _joined(taken)
+            if rest := ids[ids != unit[0]].tobytes():
+                db.execute("INSERT INTO posting VALUES (?, ?, ?)", (*where, rest))
 
-    def _entries(self, units: Sequence[Numbered]) -> list[tuple[str, list[int]]]:
-        entries: dict[str, list[int]] = defaultdict(list)
-        for side, stems, named in (
-            (1, self._shelf.source_stems, str),
-            (2, self._shelf.target_stems, in_target),
-        ):
-            texts = [words(str(unit[side])) for unit in units]
-            vocabulary = list(set().union(*texts))
-            name_of = dict(zip(vocabulary, map(named, stems.of_words(vocabulary)), strict=True)).__getitem__
-            for (number, _, _), text in zip(units, texts, strict=True):
-                names = set(map(name_of, text))
-                if side == 1:
-                    names.add(of_length(len(names)))
-                for name in names:
-                    entries[name].append(number)
-        return sorted(entries.items())
+    def _entries(self, units: Sequence[Numbered]) -> Iterator[tuple[str, bytes]]:
+        numbers, sources, targets = zip(*units, strict=True)
+        stems, codes, ids = _inverted(numbers, sources, self._shelf.source_stems)
+        yield from ((stems[code], blob) for code, blob in _runs(codes, ids))
+        holders, sizes = np.unique(ids, return_counts=True)
+        order = np.argsort(sizes, kind="stable")
+        yield from ((of_length(size), blob) for size, blob in _runs(sizes[order], holders[order]))
+        stems, codes, ids = _inverted(numbers, targets, self._shelf.target_stems)
+        yield from ((in_target(stems[code]), blob) for code, blob in _runs(codes, ids))
+
+
+def _joined(rows: Iterable[tuple[bytes]]) -> Ids:
+    return np.frombuffer(b"".join(blob for (blob,) in rows), _ID)
+
+
+def _inverted(numbers: Sequence[int], texts: Sequence[str], stems: Stems) -> tuple[list[str], _Array, _Array]:
+    """The texts' stems, and each pair of a stem's index and a unit that holds it, in order."""
+    split = list(map(words, texts))
+    running = list(itertools.chain.from_iterable(split))
+    vocabulary = list(set(running))
+    stemmed = stems.of_words(vocabulary)
+    index = {stem: code for code, stem in enumerate(sorted(set(stemmed)))}
+    code_of = dict(zip(vocabulary, map(index.__getitem__, stemmed), strict=True))
+    codes = np.fromiter(map(code_of.__getitem__, running), np.int64, len(running))
+    pairs = np.sort(codes << 32 | np.repeat(numbers, list(map(len, split))))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return list(index), pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _runs(keys: _Array, ids: _Array) -> Iterator[tuple[int, bytes]]:
+    """Each of the sorted keys with its ids, packed."""
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    packed = ids.astype(_ID).tobytes()
+    bounds = itertools.pairwise([*(starts * _ID.itemsize).tolist(), len(packed)])
+    return zip(keys[starts].tolist(), (packed[start:end] for start, end in bounds), strict=True)

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,6 @@ from dictate.documents import tags
 from dictate.documents.alignment import WORD
 from dictate.errors import StorageError
 from dictate.language import profile
-from dictate.language.tokens import fold
 
 VERSION = 1
 _SCHEMA = f"""
@@ -40,7 +40,7 @@ _WORD = re.compile(WORD)
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(tags.strip(text)))
+    return _WORD.findall(unicodedata.normalize("NFC", tags.strip(text).lower()))
 
 
 class Stems:
@@ -87,7 +87,7 @@ class Shelf:
                 yield self._db
             except sqlite3.Error as error:
                 raise StorageError(
-                    f"The memory {self.path} cannot be used: {error}. Check the disk, or let an import finish."
+                    f"The memory {self.path} cannot be used: {error}. Check the disk, or let imports end."
                 ) from None
 
     @contextmanager

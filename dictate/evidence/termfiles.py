@@ -71,7 +71,10 @@ def _read_table(path: Path, source: str, target: str) -> list[Term]:
     for lines in readings:
         for index, (_, header) in enumerate(lines[:_HEADER_WITHIN]):
             if columns := _columns(header, source, target):
-                terms += _terms([cells for _, cells in lines[index + 1 :] if cells != header], columns)
+                body = [line for line in lines[index + 1 :] if line[1] != header]
+                for line in () if tables.is_workbook(path) else body:
+                    tables.row_under(path, header, line)
+                terms += _terms([cells for _, cells in body], columns)
                 break
         if terms and not tables.is_workbook(path):
             break
@@ -101,8 +104,15 @@ def _columns(header: list[str], source: str, target: str) -> list[int] | None:
     named = _language_columns(header)
     if codes := languages.choose(named, source, target):
         return [named[codes[0]], named[codes[1]], *headed(_NOTE)]
-    both = headed(_SOURCE) + headed(_TARGET)
-    return both + headed(_NOTE) if len(both) == 2 and len(named) < 2 else None
+    if len(named) > 1:
+        return None
+    both = [
+        column
+        for pattern, code in ((_SOURCE, source), (_TARGET, target))
+        for column in [at for name, at in named.items() if languages.base(name) == languages.base(code)]
+        or headed(pattern)
+    ]
+    return both + headed(_NOTE) if len(set(both)) == 2 else None
 
 
 def _language_columns(header: list[str]) -> dict[str, int]:

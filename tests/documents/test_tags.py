@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dictate.documents import tags
+from dictate.documents.placement import place
+
+SOURCE = "Press ⟦1⟧the ⟦2⟧red⟦/2⟧ key⟦/1⟧⟦3/⟧ and ⟦4⟧wait⟦/4⟧."
+PIECES = [*tags.marks(SOURCE), "⟦9/⟧", "⟦/7⟧", "mot ", "red", " ", ".", "⟦", "1⟧", "/"]
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("a ⟦1⟧b⟦/1⟧, c", "a b, c"),
+        ("un⟦1⟧believ⟦/1⟧able", "unbelievable"),
+        ("Before ⟦1/⟧ after", "Before after"),
+        ("Name:⟦1/⟧John", "Name: John"),
+        ("note⟦1/⟧.", "note."),
+        ("{1} and <b>", "{1} and <b>"),
+    ],
+)
+def test_strip(text, plain):
+    assert tags.strip(text) == plain
+
+
+def test_the_tag_key_gives_the_marks_in_turn():
+    assert tags.next_mark(SOURCE, "Appuyez ⟦1⟧") == "⟦2⟧"
+    assert tags.next_mark(SOURCE, "Appuyez ⟦1⟧", wanted=1) == "⟦/1⟧"
+    assert tags.next_mark(SOURCE, "⟦3/⟧", wanted=3) is None
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_target_ends_with_each_mark_once_and_nested(target):
+    mended = tags.repair(SOURCE, place(SOURCE, target))
+    assert sorted(tags.marks(mended)) == sorted(tags.marks(SOURCE))
+    expected = []
+    for mark in tags.marks(mended):
+        if tags.opens(mark):
+            expected.append(tags.closer(mark))
+        elif tags.closes(mark):
+            assert expected.pop() == mark
+    assert mended.count("mot") == target.count("mot")
+
+
+def test_dropping_a_mark_never_spells_another():
+    assert tags.marks(tags.repair("a ⟦1/⟧", "⟦1/⟧ ⟦⟦9/⟧1/⟧")) == ["⟦1/⟧"]
+
+
+@pytest.mark.parametrize(
+    ("source", "placed"),
+    [
+        ("⟦1⟧Other settings⟦/1⟧", "⟦1⟧Autres paramètres du compte⟦/1⟧"),
+        ("We met ⟦1⟧Anansi⟦/1⟧ there.", "C’est là que nous avons rencontré ⟦1⟧Anansi⟦/1⟧."),
+        ("An ⟦1⟧important⟦/1⟧ rule applies.", "Une règle ⟦1⟧importante⟦/1⟧ s’applique."),
+        ("⟦1⟧Warning:⟦/1⟧ do not open it.", "⟦1⟧Attention :⟦/1⟧ ne l’ouvrez pas."),
+        ("It is a law⟦1/⟧.", "Il s’agit d’une loi⟦1/⟧."),
+        ("Before ⟦1/⟧ after.", "Avant ⟦1/⟧ après."),
+        ("The ⟦1⟧dog⟦/1⟧ sleeps.", "Le ⟦1⟧chien⟦/1⟧ dort."),
+        ("Heading 1⟦1/⟧⟦2/⟧", "Grand titre 1⟦1/⟧⟦2/⟧"),
+    ],
+)
+def test_placement(source, placed):
+    assert place(source, tags.strip(placed)) == placed
+
+
+def test_a_translation_of_the_phrase_finds_a_word_that_moved():
+    placed = place("The ⟦1⟧red⟦/1⟧ car stops.", "La voiture rouge s’arrête.", {"red": "Rouge"}.get)
+    assert placed == "La voiture ⟦1⟧rouge⟦/1⟧ s’arrête."
+
+
+def test_the_translators_own_marks_stay():
+    placed = place("⟦1⟧A⟦/1⟧ saw ⟦2⟧Paris⟦/2⟧.", "Paris fut vu ⟦1⟧par lui⟦/1⟧.")
+    assert placed == "⟦2⟧Paris⟦/2⟧ fut vu ⟦1⟧par lui⟦/1⟧."
