@@ -12,7 +12,7 @@ from dictate import paths
 from dictate.errors import InputError
 from dictate.study import stored
 
-FILE_NAME = "study.json"  # in each subject's folder
+FILE_NAME = "dictate-study.json"  # in each subject's folder
 DICTATION, KEYBOARD = "dictation", "keyboard"
 TYPING_TEST, PRACTICE, MAIN = "typing-test", "practice", "main"
 EARLY_DRY_RUN, LATE_DRY_RUN = "early-dry-run", "late-dry-run"
@@ -53,7 +53,7 @@ class Schedule:
 def find(document: Path) -> Condition | None:
     """The condition of a text that `dictate study plan` put in a subject's folder."""
     path = document.parent / FILE_NAME
-    if not path.is_file() or not document.name[:1].isdigit():
+    if not path.is_file():
         return None
     conditions = stored.read(path, Schedule).conditions
     return next((condition for condition in conditions if condition.file_name == document.name), None)

@@ -44,7 +44,7 @@ def difficulty(
         words,
         words_per_sentence=words / len(sentences),
         repeated_percent=each * (len(sentences) - len(counts)),
-        in_memory_percent=in_memory and each * in_memory,
+        in_memory_percent=None if in_memory is None else each * in_memory,
         in_other_texts_percent=each * sum(count for key, count in counts.items() if key in others),
     )
 
@@ -66,9 +66,8 @@ def imbalances(texts: Sequence[Difficulty]) -> list[str]:
         if field in _RATIOS:
             name, ratio = _RATIOS[field]
             if most > least * ratio:
-                warnings.append(
-                    f"The texts differ in {name}: {most:.0f} words in {hard}, {least:.0f} in {easy}."
-                )
+                lengths = f"{round(most, 1)} words in {hard}, {round(least, 1)} in {easy}"
+                warnings.append(f"The texts differ in {name}: {lengths}.")
         elif most - least > _POINTS:
             shares = f"{most:.0f}% of the sentences of {hard}, {least:.0f}% of {easy}"
             warnings.append(f"The texts differ in {_SHARES[field]}: {shares}.")

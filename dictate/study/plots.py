@@ -29,7 +29,6 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
-_MOST_JOBS = 24  # with a plot by segment; each takes a few tenths of a second
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def _plot(caption: str, draw: Callable[[Axes], None], height: float = 3.6) -> Pl
 def report_plots(records: Records, questions: Questions) -> list[Plot]:
     comparison = Comparison.of(records.counted())
     plots = [twpm_against_wer(comparison, questions)] if comparison.dictation else []
-    return plots + [time_by_segment(job) for job in records.jobs[:_MOST_JOBS] if segment_rows(job)]
+    return plots + [time_by_segment(job) for job in records.jobs if segment_rows(job)]
 
 
 def twpm_against_wer(comparison: Comparison, questions: Questions) -> Plot:

@@ -94,6 +94,9 @@ def report(records: Records, questions: Questions) -> Result:
     tables = [*listed, *projection_tables, *logged]
     data["notes"] = [note for table in tables for note in table.notes]
     details = [segment_table(records.jobs)] if records.jobs else []
+    if len(records.sittings) == 1:  # these would only repeat the first table
+        details += [table for table in tables if table.name in ("modes", "texts")]
+        tables = [table for table in tables if table not in details]
     return Result(data, tables, _signature(records, questions), details)
 
 

@@ -73,6 +73,8 @@ class Trace:
 
 def recognised_part(confirmation: Event) -> str:
     """The confirmed text that was dictated or put in the place of dictated text."""
+    if RECOGNISED.issuperset(confirmation.origins):
+        return confirmation.text
     characters = zip(confirmation.text, confirmation.origins, strict=False)
     return "".join(character if origin in RECOGNISED else " " for character, origin in characters)
 

@@ -35,8 +35,8 @@ def _legend(palette: Palette) -> dict[str, tuple[str, Style]]:
     return {
         "dictated": (Origin.DICTATED, palette.tag),
         "corrected": (Origin.CORRECTED, palette.doubt),
-        "typed": (Origin.TYPED, palette.strong),
-        "completed": (Origin.COMPLETED, palette.good + Style(italic=True)),
+        "typed": (Origin.TYPED, palette.plain),
+        "completed": (Origin.COMPLETED, palette.good + palette.strong),
         "filled in": ("".join([*PREFILLED, Origin.AUTOMATIC]), palette.ghost),
     }
 

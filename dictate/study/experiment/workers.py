@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -32,6 +33,7 @@ class Pool(ExitStack):
         self._cluster = workers.cluster
         self._count = workers.count or max(1, cores() // _THREADS_EACH)
         self._executor: Executor | None = None
+        self._deaths: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError)
 
     def run(self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
         """Each task's number and result, as it ends."""
@@ -44,7 +46,7 @@ class Pool(ExitStack):
         try:
             for future in as_completed(futures):
                 yield futures[future], future.result()
-        except BrokenExecutor:
+        except self._deaths:
             raise DictateError(
                 "A worker died, perhaps for want of memory. Run again with fewer --workers."
             ) from None
@@ -59,11 +61,12 @@ class Pool(ExitStack):
 
     def _dask(self, address: str) -> Executor:
         try:
-            from distributed import Client, LocalCluster
+            from distributed import Client, KilledWorker, LocalCluster
         except ImportError:
             raise InputError(
                 "--cluster needs Dask. Install it with: pip install 'dictate[cluster]'"
             ) from None
+        self._deaths += (KilledWorker,)
         if address == LOCAL_CLUSTER:
             local = LocalCluster(
                 n_workers=self._count,
@@ -86,4 +89,12 @@ class Pool(ExitStack):
 
 def _start_worker(threads: str) -> None:
     os.environ["DICTATE_THREADS"] = threads
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent alone answers Ctrl+C
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """If the parent is killed, the pool alone would leave this process and its models in memory."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
