@@ -49,7 +49,7 @@ def make_job():
     def make_job(document, events, segments, utterances=()):
         path = job_path(document)
         jobwriter.create(path, JobInfo(document.name, "en", "fr", signature="model:tiny"))
-        writer = jobwriter.JobWriter(JobFile(path), jobwriter.lock(path))
+        writer = jobwriter.JobWriter(JobFile(path), jobwriter.Claim(path))
         writer.put_segments(segments)
         for event in events:
             writer.put_event(event)
