@@ -117,7 +117,7 @@ def _tidy(lines: Iterable[Line]) -> list[Line]:
 
 
 def _sheets(path: Path) -> list[list[Line]]:
-    import openpyxl
+    import openpyxl  # it refuses XML entities because defusedxml is installed
 
     data = safefile.read_bytes(path)
     safefile.open_archive(path, data)

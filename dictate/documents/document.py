@@ -10,7 +10,6 @@ from pathlib import Path
 from dictate import safefile
 from dictate.documents.inline import Marked, Parsed, Unit
 from dictate.documents.model import Segment, Target
-from dictate.documents.placement import place
 from dictate.errors import InputError
 
 # A format is a module of this package with `parse(path, data, source_language) -> Parsed`.
@@ -117,6 +116,8 @@ def _parse(path: Path, data: bytes, language: str | None) -> Parsed:
 
 
 def _apply(target: Target, units: list[Unit]) -> None:
+    from dictate.documents.placement import place  # reading needs no alignment
+
     unit = units[0]
     marked = Marked(unit.source, unit.target)
     if len(units) == 1 and target.text == marked.target and target.confirmed == unit.confirmed:

@@ -23,6 +23,7 @@ class Code:
 
 
 Piece = str | Code
+_DEEPEST = 100  # open codes searched for a partner, which keeps the time linear
 A_WORD = "Word"  # what a field or a piece of program code stands for
 
 
@@ -76,12 +77,14 @@ def partners(pieces: Sequence[Piece]) -> dict[Code, Code]:
         if code.kind == "open":
             stack.append(code)
         elif code.kind == "close":
-            opener = next((other for other in reversed(stack) if other.key == code.key), None)
-            if opener and (code.rigid or opener is stack[-1]):
-                del stack[stack.index(opener) :]
+            depths = range(len(stack) - 1, -1, -1)[: None if code.rigid else _DEEPEST]
+            depth = next((depth for depth in depths if stack[depth].key == code.key), None)
+            if depth is None:
+                continue
+            opener = stack.pop(depth)
+            if code.rigid or depth == len(stack):
+                del stack[depth:]
                 found[opener], found[code] = code, opener
-            elif opener:
-                stack.remove(opener)
     return found
 
 

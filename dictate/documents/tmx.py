@@ -3,9 +3,8 @@
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from importlib.metadata import version
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 from dictate import safefile
 from dictate.documents import languages, tags, xmlfile, xmlinline
@@ -56,12 +55,14 @@ def read(
 
 def write(path: Path, pairs: Iterable[tuple[str, str]], source: str, target: str) -> int:
     """Write these sources and targets, and return how many."""
+    from importlib.metadata import version
+
     head = (
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         f'<header creationtool="dictate" creationtoolversion="{version("dictate")}" segtype="sentence"'
-        f' o-tmf="dictate" adminlang="en" srclang={quoteattr(source)} datatype="plaintext"/>\n<body>\n'
+        f' o-tmf="dictate" adminlang="en" srclang="{escape(source)}" datatype="plaintext"/>\n<body>\n'
     )
-    unit = "".join(f"<tuv xml:lang={quoteattr(code)}><seg>%s</seg></tuv>" for code in (source, target))
+    unit = "".join(f'<tuv xml:lang="{escape(code)}"><seg>%s</seg></tuv>' for code in (source, target))
     count = 0
     with safefile.replacing(path) as out:
         out.write(head.encode())
@@ -81,4 +82,4 @@ def markup(text: str, opener: str, closer: str, alone: str) -> str:
         return template.replace("#", str(tags.number(mark)))
 
     nested = tags.repair(text, text) if "⟦" in text else text
-    return tags.MARK.sub(lambda mark: element(mark[0]), escape(safefile.xml_text(nested)))
+    return tags.MARK.sub(lambda mark: element(mark[0]), escape(safefile.xml_text(nested), quote=False))

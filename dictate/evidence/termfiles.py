@@ -51,7 +51,7 @@ def read(path: Path, source: str, target: str) -> list[Term]:
     found = tbx.read(path, source, target) if _is_tbx(path) else _read_table(path, source, target)
     if terms := [term for term in found if term.source and term.target]:
         return terms
-    if held := languages_of(path):
+    if (held := languages_of(path)) and not languages.choose(held, source, target):
         raise InputError(
             f"{path} has no terms from {source} to {target}, only {', '.join(held)}. Change --from or --to."
         )
@@ -67,19 +67,19 @@ def write(path: Path, terms: Iterable[Term], source: str, target: str) -> None:
 
 def _read_table(path: Path, source: str, target: str) -> list[Term]:
     readings = tables.readings(path)
-    terms: list[Term] = []
+    headed: list[list[Term]] = []
     for lines in readings:
         for index, (_, header) in enumerate(lines[:_HEADER_WITHIN]):
             if columns := _columns(header, source, target):
                 body = [line for line in lines[index + 1 :] if line[1] != header]
                 for line in () if tables.is_workbook(path) else body:
                     tables.row_under(path, header, line)
-                terms += _terms([cells for _, cells in body], columns)
+                headed.append(_terms([cells for _, cells in body], columns))
                 break
-        if terms and not tables.is_workbook(path):
+        if headed and not tables.is_workbook(path):
             break
-    if terms or not readings:
-        return terms
+    if headed or not readings:
+        return [term for sheet in headed for term in sheet]
     rows = [cells for _, cells in readings[0] if sum(map(bool, cells)) > 1]
     if not rows or len(_language_columns(rows[0])) > 1:
         return []

@@ -1,3 +1,5 @@
+import zipfile
+
 import openpyxl
 import pytest
 from hypothesis import given
@@ -71,3 +73,14 @@ def test_what_is_written_reads_back(tmp_path_factory, suffix, text):
     path = tmp_path_factory.mktemp("any") / f"a.{suffix}"
     write_table(path, [("id", "source"), (1, text)])
     assert cells(path) == [("1", text)]
+
+
+def test_a_workbook_with_entities_is_refused(tmp_path):
+    write_table(tmp_path / "a.xlsx", [("id", "source")])
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name, old.read(name).replace(b"<worksheet ", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet ')
+            )
+    with pytest.raises(InputError, match="not a readable workbook"):
+        cells(tmp_path / "b.xlsx")

@@ -57,6 +57,7 @@ def test_terms_that_resemble_a_header_are_terms(tmp_path):
         ("a.csv", "en,de\nhoe,Hacke\n", "only en, de"),
         ("a.csv", "1,hoe,houe\n2,pot,marmite\n", "unclear which columns"),
         ("a.csv", "hoe\npot\n", "has no terms"),
+        ("a.csv", "source,target\n", "has no terms"),
         ("a.csv", "en,fr\nnut, bolt,écrou\n", "line 2"),
         ("a.tbx", "<martif><text>", "truncated"),
         ("a.xlsx", "hoe,houe", "not XLSX"),
