@@ -26,7 +26,7 @@ from dictate.workbench.words import Motion
 
 TICK = 0.1  # seconds between two readings of the microphone's level
 POLL = 3  # ticks between two looks at the clock, the disk and the MT
-NOTICE = 6.0  # seconds for which a notice outlasts further keys
+NOTICE = 6.0  # seconds for which a notice outlasts further keys and words
 
 
 class Desk(Screen[None]):
@@ -57,10 +57,13 @@ class Desk(Screen[None]):
 
     def act(self, intent: Callable[[], object]) -> None:
         """Every key, utterance and result of background work goes through here."""
+        steps = self.editor.steps
         try:
             intent()
         except DictateError as error:
             self.tell(str(error))
+        if self.editor.steps != steps and self.bench.job.now() - self._told > NOTICE:
+            self.notice = ""
         self.bench.completer.listening = self.ear.listening or self.ear.busy
         self.bench.settle()
         self.ear.follow()
@@ -105,8 +108,6 @@ class Desk(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         event.stop()
         event.prevent_default()
-        if self.bench.job.now() - self._told > NOTICE:
-            self.notice = ""
         character = event.character or ""
         if self.bench.away == "pause":
             self.act(self.bench.resume)

@@ -11,13 +11,14 @@ from textual.geometry import Offset
 from textual.message import Message
 
 from dictate.documents import tags
-from dictate.tui.lines import Line, Panel, Run, line_starts, on, padded, painted, wrapped
+from dictate.tui.lines import Line, Panel, Run, line_starts, on, padded, painted, visible, wrapped
 from dictate.tui.palette import Palette
 from dictate.workbench.bench import Workbench
 from dictate.workbench.corrector import doubtful
 from dictate.workbench.segment import Segment
 
-_USUAL_HEIGHT = 3  # lines of a current row; twice as many are kept above it as below
+_USUAL_HEIGHT = 2  # lines of a current row; twice as many are kept above it as below
+_ROOMY = 24  # lines, from which there is an empty one between two rows
 _WELCOME = "Speak or type this sentence's translation, then press Enter."
 
 Spans = tuple[tuple[int, int, Style], ...]
@@ -67,13 +68,14 @@ class Grid(Panel):
         rows: list[tuple[tuple[int, int] | None, Line]] = [
             ((editor.index, row), line) for row, line in enumerate(current)
         ]
+        gap = [(None, ())] * (height >= _ROOMY)
         above, before, after = 0, editor.index - 1, editor.index + 1
         while above < top and before >= 0:
             lines = self._row(before, palette)
-            rows[:0] = [((before, row), line) for row, line in enumerate(lines)]
-            above, before = above + len(lines), before - 1
+            rows[:0] = [*(((before, row), line) for row, line in enumerate(lines)), *gap]
+            above, before = above + len(lines) + len(gap), before - 1
         while len(rows) - above < height - top and after < len(self._bench.job.segments):
-            rows += [((after, row), line) for row, line in enumerate(self._row(after, palette))]
+            rows += [*gap, *(((after, row), line) for row, line in enumerate(self._row(after, palette)))]
             after += 1
         rows = [(None, ())] * (top - above) + rows[max(above - top, 0) :]
         if editor.index == 0 and not editor.segment.target and top > 2:
@@ -88,7 +90,7 @@ class Grid(Panel):
         editor = self._bench.editor
         starts = line_starts(editor.segment.target, self._widths[1])
         row = bisect_right(starts, editor.cursor) - 1
-        column = cell_len(editor.segment.target[starts[row] : editor.cursor])
+        column = cell_len(visible(editor.segment.target[starts[row] : editor.cursor]))
         return self._position(editor.segment, row + step, column) if 0 <= row + step < len(starts) else None
 
     def on_click(self, event: events.Click) -> None:
@@ -105,7 +107,7 @@ class Grid(Panel):
         starts = [*line_starts(segment.target, self._widths[1]), len(segment.target) + 1]
         if row + 1 >= len(starts):
             return len(segment.target)
-        line = segment.target[starts[row] : starts[row + 1] - 1]
+        line = visible(segment.target[starts[row] : starts[row + 1] - 1])
         return starts[row] + min(len(set_cell_size(line, max(column, 0))), len(line))
 
     def _spans(self, segment: Segment, palette: Palette) -> Spans:

@@ -56,7 +56,7 @@ SECTIONS = {
         ),
     ],
     "Correcting": [
-        Key("tab", "Tab", "Next doubtful word, with alternatives; 1 to 9 picks", lambda d: d.tab()),
+        Key("tab", "Tab", "Next doubtful word; then 1 to 9 picks", lambda d: d.tab()),
         Key("shift+tab", "Shift+Tab", "Previous doubtful word", lambda d: d.bench.corrector.previous_doubt()),
         Key(
             "ctrl+l",

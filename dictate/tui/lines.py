@@ -19,6 +19,10 @@ _VISIBLE = dict.fromkeys(_CONTROLS, "�") | {ord("\n"): "↵", ord("\t"): "→"
 _UNBROKEN = re.compile(r"[^ ]+ *| +")  # a no-break space does not break
 
 
+def visible(text: str) -> str:
+    return text.translate(_VISIBLE)
+
+
 def painted(text: str, base: Style, spans: Iterable[tuple[int, int, Style]] = ()) -> list[Run]:
     """Later spans paint over earlier ones."""
     styles = [base] * len(text)
@@ -35,7 +39,7 @@ def painted(text: str, base: Style, spans: Iterable[tuple[int, int, Style]] = ()
 def line_starts(text: str, width: int) -> list[int]:
     """Where each line begins when the text is wrapped. One space may hang past the width."""
     starts, used, at, width = [0], 0, 0, max(width, 2)
-    for word in _UNBROKEN.findall(text.translate(_VISIBLE)):
+    for word in _UNBROKEN.findall(visible(text)):
         for piece in chop_cells(word, width) if cell_len(word) > width + word.endswith(" ") else [word]:
             if used and used + cell_len(piece.removesuffix(" ")) > width:
                 starts.append(at)
@@ -65,7 +69,7 @@ def hanging(label: Run, runs: Sequence[Run], width: int) -> list[Line]:
 
 
 def length(line: Sequence[Run]) -> int:
-    return sum(cell_len(text.translate(_VISIBLE)) for text, _ in line)
+    return sum(cell_len(visible(text)) for text, _ in line)
 
 
 def padded(line: Sequence[Run], width: int) -> Line:
@@ -92,7 +96,7 @@ class Panel(Widget):
 
     @property
     def text(self) -> str:
-        return "\n".join("".join(part for part, _ in line).rstrip() for line in self._shown)
+        return "\n".join(self.render_line(y).text.rstrip() for y in range(self.size.height))
 
     def show(self, lines: list[Line], base: Style) -> None:
         old, self._shown = self._shown, lines
@@ -104,5 +108,5 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self._shown[y] if y < len(self._shown) else ()
-        cells = [Segment(text.translate(_VISIBLE), self._base + style) for text, style in line if text]
+        cells = [Segment(visible(text), self._base + style) for text, style in line if text]
         return Strip(cells).adjust_cell_length(self.size.width, self._base)

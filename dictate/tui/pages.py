@@ -47,13 +47,14 @@ def help_rows(language: str) -> list[Row]:
             ("", f"{rules.name} has no voice commands yet. The manual says how to add them."),
         ]
     rows += [(f"By voice, in {rules.name}", ""), ("", "Say a command on its own, between two pauses.")]
-    rows += [
-        (_SPOKEN.get(action, action.replace("_", " ").capitalize()), " · ".join(each))
-        for action, each in said.items()
-    ]
+    for action, each in said.items():
+        wordings = " · ".join(phrase.replace("{", "‹").replace("}", "›") for phrase in dict.fromkeys(each))
+        rows.append((_SPOKEN.get(action, action.replace("_", " ").capitalize()), wordings))
     rows.append(("Write a command's words", f"Begin with “{rules.escape}”"))
-    marks = " · ".join(f"{name} {mark.strip()}" for name, mark in punctuation_phrases(language).items())
-    return [*rows, ("Spoken punctuation", ""), ("", marks)]
+    names: dict[str, list[str]] = {}
+    for name, mark in punctuation_phrases(language).items():
+        names.setdefault(mark, []).append(name)
+    return [*rows, ("Spoken punctuation", ""), *((mark, " · ".join(each)) for mark, each in names.items())]
 
 
 def summary_rows(job: Job) -> list[Row]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
+from dictate.documents import tags
 from dictate.errors import DictateError, InputError
 from dictate.evidence.hints import Context
 from dictate.workbench.bench import Workbench
@@ -61,6 +62,7 @@ class Ear:
         self._tasks = bench.aids.tasks
         self._context = bench.aids.context()
         self._expected: deque[_Expected] = deque()
+        self._arrivals: deque[Said] = deque()  # for the first of those
         self._confirm_at = -1  # the editor's step at which Enter was pressed while text was on its way
         self.loading = False
         self._crashes = 0
@@ -190,22 +192,38 @@ class Ear:
         self._tasks.post(partial(self._arrived, said))
 
     def _arrived(self, said: Said) -> None:
-        """If a spoken command has moved on since this speech began, it was heard against the wrong source."""
-        if not self._expected:
-            return
-        context = self._expected[0].context
-        if context.source == said.context.source or not said.recognition.words:
-            self._tasks.run("speech", lambda: said, self._take)
-        else:
-            recognise = self.bench.aids.helper.recognise
-            self._tasks.run(
-                "speech", lambda: Said(context, said.audio, recognise(said.audio, context)), self._take
-            )
+        """The oldest expected speech. Those behind it wait until it is taken, since it may be a command."""
+        self._arrivals.append(said)
+        if len(self._arrivals) == 1:
+            self._examine()
+
+    def _examine(self) -> None:
+        said, context = self._arrivals[0], self._expected[0].context
+        language, recognise = self.bench.job.info.target_language, self.bench.aids.helper.recognise
+        text, known = tags.strip(self.bench.editor.segment.target), self.bench.aids.translations
+
+        def examined() -> Said:
+            from dictate.workbench.doubletake import reconsidered
+
+            heard = said
+            with suppress(DictateError):  # the first hearing is better than none
+                if said.recognition.words and context.source != said.context.source:  # a command has moved on
+                    heard = Said(context, said.audio, recognise(said.audio, context))
+                heard = reconsidered(heard, language, text, known, recognise)
+            return heard
+
+        self._tasks.run("speech", examined, self._take)
 
     def _take(self, said: Said) -> None:
-        if not self._expected:
-            return
-        bench, editor, expected = self.bench, self.bench.editor, self._expected.popleft()
+        self._arrivals.popleft()
+        try:
+            self._use(said, self._expected.popleft())
+        finally:
+            if self._arrivals:
+                self._examine()
+
+    def _use(self, said: Said, expected: _Expected) -> None:
+        bench, editor = self.bench, self.bench.editor
         self.live, confirming, was, away = "", self._confirm_at == editor.steps, editor.segment.id, bench.away
         if away == "pause" and bench.voice.says_resume(said):
             bench.resume()
@@ -226,11 +244,12 @@ class Ear:
     def _failed(self, error: Exception) -> None:
         self.live = ""
         self.bench.editor.tell(str(explained(error)))
+        while len(self._expected) > len(self._arrivals):
+            del self._expected[len(self._arrivals)]
+            if not isinstance(error, Crashed):
+                break
         if not isinstance(error, Crashed):
-            if self._expected:
-                self._expected.popleft()
             return
-        self._expected.clear()
         self.loaded = False
         self._crashes += 1
         if self._crashes <= RESTARTS:

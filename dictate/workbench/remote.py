@@ -83,7 +83,9 @@ class RemoteAssistant:
         return tuple(self._ask((), "translations", context))
 
     def recognise(self, audio: "Samples", context: Context) -> Recognition:
-        recognition: Recognition = self._ask(Recognition(), "recognise", audio, context)
+        recognition: Recognition | None = self._ask(None, "recognise", audio, context)
+        if recognition is None:
+            raise Crashed(STOPPED)
         return recognition
 
     def alternatives(

@@ -2,6 +2,7 @@ import pytest
 
 from dictate.errors import InputError, ModelError
 from dictate.speech.results import Alternative
+from dictate.workbench.doubletake import reconsidered
 from dictate.workbench.ear import Ear
 from dictate.workbench.jobfile import JobFile
 from tests.workbench.fakes import Script, do, keys, said, say, targets
@@ -178,3 +179,25 @@ def test_a_word_or_the_segment_is_replayed(hearing, monkeypatch):
     bench.editor.select(8, 12)
     ear.replay()
     assert played == pytest.approx([1.75, 0.65], abs=0.01)
+
+
+def test_what_sounds_nearly_like_a_command_is_heard_again_expecting_it():
+    asked = []
+
+    def recognise(audio, context):
+        asked.append(context.hints.matches[0].text)
+        return said(asked[-1]).recognition
+
+    def heard(text):
+        return reconsidered(
+            said(text), "fr", "Le chat blanc dort.", ["Le chat noir"], recognise
+        ).recognition.text
+
+    assert heard("Remplaçable* en par noire.") in ("Remplacer blanc par noir.", "Remplace blanc par noir.")
+    assert heard("Et façon.*") == "Efface ça."
+    assert [heard(text) for text in ("Au jardin.*", "Établi.*", "Et façon.")] == [
+        "Au jardin.",
+        "Établi.",
+        "Et façon.",
+    ]
+    assert asked == ["Efface ça."]

@@ -1,0 +1,181 @@
+"""The screens, driven by keys, with scripted models."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.style import Style
+
+from dictate.tui.app import Translating
+from dictate.tui.keys import ACTIONS, SECTIONS
+from dictate.tui.lines import Panel, length, wrapped
+from dictate.workbench.ear import Ear
+from dictate.workbench.tasks import Threads
+from tests.workbench.fakes import Script, assert_log_rebuilds, open_bench, said, targets
+
+CAT = "The black cat sleeps."
+TEXT = f"{CAT} It dreams of fish, and of milk.\n\n" + " ".join(f"Line {n} is here." for n in range(3, 60))
+
+
+class Session:
+    def __init__(self, pilot, bench, script):
+        self.pilot, self.bench, self.script, self.press = pilot, bench, script, pilot.press
+
+    @property
+    def screen(self):
+        return "\n".join(panel.text for panel in self.pilot.app.screen.query(Panel))
+
+    async def sees(self, text):
+        for _ in range(1000):
+            if text in self.screen:
+                return
+            await asyncio.sleep(0.01)
+        raise AssertionError(f"no {text!r} in\n{self.screen}")
+
+    async def say(self, text, *alternatives):
+        context = self.script.context()
+        self.script.on_speech()
+        self.script.on_live("euh")
+        await self.sees("euh")
+        self.script.on_utterance(said(text, *alternatives, context=context))
+        await self.sees(text.split()[0].replace("*", ""))
+
+
+@pytest.fixture
+def running(tmp_path):
+    @asynccontextmanager
+    async def running(text=TEXT, size=(80, 24), expected=None, **preferences):
+        (tmp_path / "text.txt").write_text(text, encoding="utf-8")
+        script, tasks = Script(expected), Threads()
+        bench = open_bench(tmp_path / "text.txt", script, tasks=tasks, listen=False, **preferences)
+        try:
+            async with Translating(Ear(bench), tasks).run_test(size=size) as pilot:
+                session = Session(pilot, bench, script)
+                await session.sees("F1 help")
+                while not bench.library.name:
+                    await asyncio.sleep(0.01)
+                yield session
+        finally:
+            bench.close()
+        assert_log_rebuilds(bench.job)
+
+    return running
+
+
+async def test_a_doubtful_word_is_fixed_with_two_keys_and_the_figures_follow(running):
+    async with running() as s:
+        s.bench.job.now.seconds = 9
+        await s.say("Le chas* noir dort.", (1, 2, "shah"), (1, 2, "chat"))
+        await s.press("tab")
+        await s.sees("2 chat")
+        s.bench.job.now.seconds = 12
+        await s.press("2", "enter")
+        await s.sees("D 0:09  C 0:03  K 0:00  TWPM 20.0")
+        assert targets(s.bench)[0] == "Le chat noir dort."
+        await s.press("f8")
+        await s.sees("25.0%")
+        assert "At 4%                 25.3 TWPM" in s.screen
+
+
+async def test_the_current_row_stays_put_and_shows_its_suggestions(running):
+    async with running(size=(120, 40), expected={"Line 31 is here.": "La ligne 31 est là."}) as s:
+        await s.press("ctrl+g", "3", "0", "enter")
+        await s.sees("Line 30")
+        rows = s.pilot.app.desk.grid.text.splitlines()
+        at = next(y for y, row in enumerate(rows) if "Line 30" in row)
+        assert 1.5 < at / (len(rows) - at - 1) < 2.5
+        await s.press("down")
+        assert "Line 31" in s.pilot.app.desk.grid.text.splitlines()[at]
+        await s.sees("1 MT    La ligne 31 est là.")
+        await s.press("ctrl+u", "1", "ctrl+c")
+        assert s.pilot.app.clipboard == "La ligne 31 est là."
+
+
+async def test_a_ghost_completion_is_taken_by_the_word_and_whole(running):
+    async with running(expected={CAT: "Le chat noir dort."}, suggestions=False) as s:
+        await s.press("L")
+        await s.sees("│ Le chat noir dort.")
+        await s.press("right", "tab")
+        assert targets(s.bench)[0] == "Le chat "
+        await s.press("end")
+        assert targets(s.bench)[0] == "Le chat noir dort."
+
+
+async def test_several_completions_are_chosen_with_the_arrows(running):
+    async with running(expected={CAT: "Le chat noir dort."}, completions=3) as s:
+        await s.press("L")
+        await s.sees("   Le chat noir")
+        await s.press("down", "end")
+        assert targets(s.bench)[0] == "Le chat"
+
+
+async def test_the_notepad_and_the_pause_stop_the_clock(running):
+    async with running() as s:
+        time = s.bench.job.now
+        await s.press("f5", "o", "k")
+        time.seconds = 50
+        await s.press("escape", "f4")
+        await s.sees("Paused")
+        time.seconds = 90
+        await s.press("x")
+        assert (targets(s.bench)[0], s.bench.job.clock.total().seconds["paused"]) == ("", 90)
+        assert [event.text for event in s.bench.job.events if event.kind == "note"] == ["ok"]
+
+
+async def test_find_replace_term_concordance_split_and_merge(running):
+    async with running() as s:
+        await s.say("Le chat dort.")
+        await s.press("enter", "ctrl+f", *"chat", "tab", *"rat", "ctrl+a", "escape")
+        assert targets(s.bench)[0] == "Le rat dort."
+        await s.press("ctrl+k", *"cat", "enter")
+        await s.sees("fr    Le rat dort.")
+        await s.press("escape", "ctrl+d", *"fish", "enter", *"poisson", "enter")
+        await s.sees("Terms   fish → poisson")
+        await s.press("f9", "enter")
+        assert [each.source for each in s.bench.job.segments[1:3]] == ["It dreams of fish,", "and of milk."]
+        await s.press("ctrl+e", "f7")
+        await s.sees("Source  It dreams of fish, and of milk.")
+        assert CAT not in s.screen
+
+
+async def test_help_teaches_every_key_and_the_reading_view_counts_as_preparation(running):
+    async with running(size=(100, 130)) as s:
+        await s.press("f1")
+        await s.sees("segment suivant")
+        assert all(key.label in s.screen for keys in SECTIONS.values() for key in keys)
+        await s.press("escape", "f6")
+        await s.sees(f"{CAT} It dreams")
+        s.bench.job.now.seconds = 30
+        await s.press("escape")
+        assert s.bench.job.clock.total().seconds["P"] == 30
+
+
+async def test_markup_and_control_characters_stay_text_and_a_click_places_the_cursor(running):
+    async with running("Use [b]bold[/sic] or [unk]. Next.") as s:
+        await s.sees("Use [b]bold[/sic] or [unk].")
+        s.pilot.app.desk.act(lambda: s.bench.editor.type("a\x1b[2Jb"))
+        await s.sees("a�[2Jb")
+        await s.press("down")
+        rows = s.pilot.app.desk.grid.text.splitlines()
+        y = next(y for y, row in enumerate(rows) if "[2J" in row)
+        await s.pilot.click("#grid", (rows[y].index("2J"), y))
+        assert (s.bench.editor.index, s.bench.editor.cursor) == (0, 3)
+
+
+async def test_no_key_breaks_a_tiny_screen_with_a_huge_segment(running):
+    async with running("word " * 400 + "end. Next.", (20, 8)) as s:
+        s.pilot.app.desk.act(lambda: s.bench.editor.type("mot 日本語 " * 200))
+        for name in sorted(ACTIONS.keys() - {"ctrl+q", "f2", "ctrl+@", "ctrl+c", "ctrl+x"}):
+            await s.press(name)
+            if len(s.pilot.app.screen_stack) > 1 or s.bench.away:
+                await s.press("escape")
+        assert s.pilot.app.screen is s.pilot.app.desk
+
+
+@given(st.text("ab 日\u00a0\n", max_size=80), st.integers(2, 20))
+def test_wrapping_loses_nothing_and_fits(text, width):
+    lines = wrapped([(text, Style())], width)
+    assert "".join(part for line in lines for part, _ in line) == text
+    assert all(length(line) <= width + 1 for line in lines)
