@@ -23,7 +23,10 @@ def add_memory_option(
     parser: argparse.ArgumentParser, default: str = "that of the document's folder"
 ) -> None:
     parser.add_argument(
-        "--memory", metavar="NAME", help=f"a client's memory and glossary (default: {default})"
+        "--memory",
+        type=memories.named,
+        metavar="NAME",
+        help=f"a client's memory and glossary (default: {default})",
     )
 
 

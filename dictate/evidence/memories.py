@@ -25,10 +25,16 @@ def of_folder(folder: Path) -> str:
     return "-".join([*re.findall(r"\w+", fold(folder.name)[:40]), digest])
 
 
-def resolve(name: str) -> str:
-    """The memory that a user means. A path such as `.` or `clients/acme` means that folder's."""
+def named(name: str) -> str:
+    """A path such as `.` or `clients/acme` means that folder's memory, wherever the job is reopened from."""
     if (name in (".", "..") or "/" in name or os.sep in name) and Path(name).is_dir():
         return of_folder(Path(name))
+    return name
+
+
+def resolve(name: str) -> str:
+    """The stored name of the memory that a user means."""
+    name = named(name)
     if not _NAME.fullmatch(fold(name)):
         raise InputError(
             f"'{name}' cannot name a memory. Use letters, digits, spaces and hyphens, or a folder's path."

@@ -1,13 +1,16 @@
+import argparse
 import json
 import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dictate.cli import main
+from dictate.cli.memory import add_memory_option
 from dictate.errors import StorageError
 from dictate.evidence import memory, postings
 from dictate.evidence.resources import Resources
@@ -184,3 +187,15 @@ def test_list_and_forget(tmp_path, home, capsys):
 def test_a_name_cannot_leave_the_memories_folder(tmx, capsys):
     assert dictate("memory", "import", tmx, *PAIR, "--memory", "../no/such") == 1
     assert "cannot name a memory" in capsys.readouterr().err
+
+
+def test_a_folder_given_as_a_memory_is_settled_at_once(tmp_path, monkeypatch):
+    parser = argparse.ArgumentParser()
+    add_memory_option(parser)
+    monkeypatch.chdir(tmp_path)
+    name = parser.parse_args(["--memory", "."]).memory
+    monkeypatch.chdir(tmp_path.parent)
+    assert (
+        Resources.open("en", "fr", Path("b.txt"), name).name
+        == Resources.open("en", "fr", tmp_path / "a").name
+    )
