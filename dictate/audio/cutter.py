@@ -11,9 +11,9 @@ from dictate.audio.samples import RATE, Samples
 
 # All in frames of 32 ms.
 _LEAD = 10  # kept in front of speech, since the detector is late for a soft onset
-_TAIL = 3  # kept after speech. It is also the pause after which a piece can be recognised on spec
-_ENDS_UTTERANCE = 22
-_ENDS_PIECE = ((440, 4), (160, 11), (0, _ENDS_UTTERANCE))  # from this length on, this pause is enough
+_TAIL = 4  # kept after speech. It is also the pause after which a piece can be recognised on spec
+_ENDS_UTTERANCE = 31
+_ENDS_PIECE = ((560, 4), (280, 12), (0, _ENDS_UTTERANCE))  # from this length on, this pause is enough
 _LONGEST_PIECE = 780  # Whisper takes 30 s, with some silence at the end
 _LONGEST_UTTERANCE = 3750
 _LEAST_SPEECH = 3  # less is a click or a breath

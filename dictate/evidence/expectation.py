@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from dictate.evidence.hints import Context, Translation
 from dictate.evidence.lexicon import load_lexicon
 from dictate.language import written
+from dictate.language.commands import fixed_phrases
 from dictate.language.sound import sound
 from dictate.language.tokens import bare, tokenize
 from dictate.neural.reader import Reader
@@ -20,7 +21,7 @@ Phrase = tuple[str, ...]
 _LONGEST_PHRASE = 4  # words
 _COPIES = 2.0  # the counts that a whole MT list, or a full memory match, is worth
 _PROMPT_WORDS = 60
-_SHARES = {"expected": 0.5, "related": 0.1, "source": 0.03, "domain": 0.25, "lexicon": 0.2}
+_SHARES = {"expected": 0.5, "related": 0.1, "source": 0.03, "commands": 0.01, "domain": 0.25, "lexicon": 0.2}
 
 
 class Expectation:
@@ -92,6 +93,7 @@ class Expectation:
             "expected": of([*self.texts, *((term, _COPIES) for term in self.terms)]),
             "related": of([(text, 1.0) for text in self.context.hints.related]),
             "source": of([(name, 1.0) for name in self.names.values()], 1),
+            "commands": _commands(self.language),
             "domain": self._domain,
             "lexicon": self.lexicon,
         }
@@ -139,3 +141,10 @@ class Expectation:
 
     def sound(self, words: Sequence[str]) -> str:
         return "".join(sound(written.parts(word)[1], self.language) for word in words)
+
+
+@cache
+def _commands(language: str) -> NgramModel | None:
+    """A command is as welcome as the expected translation, which must not turn it into prose."""
+    phrases = fixed_phrases(language)
+    return NgramModel((tokenize(phrase), 3.0) for phrase in phrases) if phrases else None

@@ -96,7 +96,7 @@ class Translator:
         """Scores any target text, and predicts its next token, given this source."""
         with self._lock:
             memory = self._encoded.pop(source, None)
-        memory = memory or self._network.encode(self._network.embed(self._tokens(source)))
+        memory = memory or self._network.read(self._tokens(source))
         with self._lock:
             self._encoded = dict([*self._encoded.items(), (source, memory)][-_KEPT:])
         tree = Tree(self._network, memory, options)

@@ -29,10 +29,11 @@ def write(model: Transformer, config: Config, folder: Path) -> None:
     )
     embeddings = Linear.of(model.embeddings)
     for target in (spec.encoder.embeddings[0], spec.decoder.embeddings):
-        _set_linear(target, embeddings)
-    _set_linear(spec.decoder.projection, model.projection)
+        set_linear(target, embeddings)
+    set_linear(spec.decoder.projection, model.projection)
     for target, stack in ((spec.encoder, model.encoder), (spec.decoder, model.decoder)):
-        _set_stack(target, stack, model.query_scale, config.get("relative_attention_max_distance", 128))
+        target.scale_embeddings = False
+        set_stack(target, stack, model.query_scale, config.get("relative_attention_max_distance", 128))
     vocabulary = [str(token) for token in range(len(model.embeddings))]
     spec.register_source_vocabulary(vocabulary)
     spec.register_target_vocabulary(vocabulary)
@@ -45,8 +46,7 @@ def write(model: Transformer, config: Config, folder: Path) -> None:
     spec.save(str(folder))
 
 
-def _set_stack(spec: Any, stack: Stack, query_scale: float, max_distance: int) -> None:
-    spec.scale_embeddings = False
+def set_stack(spec: Any, stack: Stack, query_scale: float, max_distance: int) -> None:
     if stack.final_norm:
         _set_norm(spec.layer_norm, stack.final_norm)
     if stack.positions is not None:
@@ -64,20 +64,20 @@ def _set_stack(spec: Any, stack: Stack, query_scale: float, max_distance: int) -
                 target.attention, cross, query_scale, [cross.query, Linear.joined(cross.key, cross.value)]
             )
         _set_norm(target.ffn.layer_norm, layer.norm)
-        _set_linear(target.ffn.linear_0, layer.up)
-        _set_linear(target.ffn.linear_1, layer.down)
+        set_linear(target.ffn.linear_0, layer.up)
+        set_linear(target.ffn.linear_1, layer.down)
         if layer.gate:
-            _set_linear(target.ffn.linear_0_noact, layer.gate)
+            set_linear(target.ffn.linear_0_noact, layer.gate)
 
 
 def _set_attention(spec: Any, block: Attention, query_scale: float, inputs: list[Linear]) -> None:
     spec.queries_scale = query_scale
     _set_norm(spec.layer_norm, block.norm)
     for target, linear in zip(spec.linear, [*inputs, block.out], strict=True):
-        _set_linear(target, linear)
+        set_linear(target, linear)
 
 
-def _set_linear(spec: Any, linear: Linear) -> None:
+def set_linear(spec: Any, linear: Linear) -> None:
     spec.weight, spec.weight_scale = linear.weight, 1 / linear.scale
     if linear.bias is not None:
         spec.bias = linear.bias

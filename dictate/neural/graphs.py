@@ -14,6 +14,8 @@ from onnx import helper, numpy_helper
 
 from dictate.neural.architectures import Attention, Layer, Linear, Norm, Stack, Transformer
 
+_INTEGERS = onnx.TensorProto.INT64
+
 
 class _Graph:
     def __init__(self, model: Transformer, stack: Stack) -> None:
@@ -118,15 +120,14 @@ def encoder(model: Transformer) -> onnx.ModelProto:
         x = g.op("Unsqueeze", x, [0])
         for stride, (weight, bias) in enumerate(model.convolutions, 1):
             x = g.activate(g.op("Conv", x, weight, bias, pads=[1, 1], strides=[stride]))
-        x = g.op("Transpose", g.op("Squeeze", x, [0]))
+        x = g.op("Gather", g.op("Transpose", g.op("Squeeze", x, [0])), g.input("frames", _INTEGERS))
     if model.encoder.positions is not None:
-        x = g.op("Add", x, g.op("Slice", model.encoder.positions, [0], g.op("Shape", x, end=1), [0]))
-    relative = g.input("bias") if model.encoder.relative_bias is not None else None
+        x = g.op("Add", x, g.op("Gather", model.encoder.positions, g.input("positions", _INTEGERS)))
+    bias = g.input("bias")
     for layer in model.encoder.layers:
         block = layer.attention
         query, key, value = g.heads(g.before(x, block.norm), (block.query, block.key, block.value))
-        scores = g.scores(query, key)
-        weights = g.op("Softmax", g.op("Add", scores, relative) if relative else scores)
+        weights = g.op("Softmax", g.op("Add", g.scores(query, key), bias))
         x = g.feed_forward(g.merge(x, g.op("MatMul", weights, value), block), layer)
     x = g.last(x)
     for n, layer in enumerate(model.decoder.layers):
@@ -140,8 +141,8 @@ def encoder(model: Transformer) -> onnx.ModelProto:
 def decoder(model: Transformer) -> onnx.ModelProto:
     """From new tokens to the next-token log probabilities of the `wanted` ones, and their cache entries."""
     g = _Graph(model, model.decoder)
-    x, bias = g.input("x"), g.input("bias")
-    sizes, wanted = (g.input(name, onnx.TensorProto.INT64) for name in ("sizes", "wanted"))
+    x, bias, weighting = g.input("x"), g.input("bias"), g.input("weighting")
+    sizes, wanted = (g.input(name, _INTEGERS) for name in ("sizes", "wanted"))
     fresh, aligned = [], []
     for n, layer in enumerate(model.decoder.layers):
         block, cross = layer.attention, layer.cross
@@ -154,7 +155,7 @@ def decoder(model: Transformer) -> onnx.ModelProto:
         context = g.op("Add", g.op("MatMul", old, g.input(f"value{n}")), g.op("MatMul", new, value))
         x = g.merge(x, context, block)
         (query,) = g.heads(g.before(x, cross.norm), (cross.query,))
-        weights = g.op("Softmax", g.scores(query, g.input(f"cross_key{n}")))
+        weights = g.op("Softmax", g.op("Add", g.scores(query, g.input(f"cross_key{n}")), weighting))
         if heads := [head for depth, head in model.alignment_heads if depth == n]:
             aligned.append(g.op("Gather", weights, heads))
         x = g.feed_forward(g.merge(x, g.op("MatMul", weights, g.input(f"cross_value{n}")), cross), layer)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from dictate.neural.store import Model
 
 Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
 Memory = dict[str, Floats]  # the encoder's output, as the decoder's inputs
 
 
@@ -36,14 +37,27 @@ class Network:
         )
         self._tables = {path.stem: np.load(path, mmap_mode="r") for path in model.folder.glob("*.npy")}
 
-    def encode(self, x: Floats, options: Any = None) -> Memory:
-        """`x` is a spectrogram or embedded tokens. `options` are RunOptions, through which to interrupt."""
-        feed = {"x": x}
+    def read(self, tokens: Sequence[int]) -> Memory:
+        """Encode a text."""
+        positions = np.arange(len(tokens))
+        feed: dict[str, Any] = {"x": self.embed(tokens)}
         if "encoder_bias" in self._tables:
-            positions = np.arange(len(x))
             feed["bias"] = self._relative("encoder_bias", positions[:, None] - positions, both_ways=True)
+        else:
+            feed.update(positions=positions, bias=np.zeros(1, np.float32))
+        return self._encode(feed, np.zeros(1, np.float32))
+
+    def hear(
+        self, spectrogram: Floats, frames: Integers, positions: Integers, counts: Floats, options: Any = None
+    ) -> Memory:
+        """Encode these frames at these positions. Attention takes each as if there were `counts` of it."""
+        weighting = np.log(counts, dtype=np.float32)
+        feed = {"x": spectrogram, "frames": frames, "positions": positions, "bias": weighting}
+        return self._encode(feed, weighting, options)
+
+    def _encode(self, feed: dict[str, Any], weighting: Floats, options: Any = None) -> Memory:
         names = [output.name for output in self._encoder.get_outputs()]
-        return dict(zip(names, self._encoder.run(names, feed, options), strict=True))
+        return dict(zip(names, self._encoder.run(names, feed, options), strict=True), weighting=weighting)
 
     def embed(self, tokens: Sequence[int], positions: Sequence[int] | None = None) -> Floats:
         x: Floats = np.asarray(self._tables["embeddings"][list(tokens)], np.float32)

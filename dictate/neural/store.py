@@ -17,7 +17,7 @@ from filelock import FileLock
 from dictate import paths
 from dictate.errors import ModelError
 
-FORMAT = 1  # of converted models; part of the folder's name, so that another format is converted afresh
+FORMAT = 2  # of converted models; part of the folder's name, so that another format is converted afresh
 Notify = Callable[[str], None]
 _SMALL_FILES = [
     "config.json",
@@ -67,25 +67,17 @@ def _download(name: str, notify: Notify | None) -> Path:
     if not re.fullmatch(r"\w[-.\w]*(/[-.\w]+)?", name):
         raise ModelError(f"There is no model folder {name}. Check the path.")
     from huggingface_hub import snapshot_download
-    from tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            options.update(
-                desc=f"Downloading {name}", disable=options.get("unit") != "B", leave=False, delay=0.5
-            )
-            super().__init__(*args, **options)
-
-        def display(self, msg: str | None = None, pos: int | None = None) -> Any:
-            if notify is None:
-                return super().display(msg, pos)
-            return notify(f"{self.desc}: {self.n / max(self.total or 0, 1):.0%}")
+    from dictate.progress import download_bar
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     try:
         for weights in (["model.safetensors", "model-*.safetensors"], ["pytorch_model.bin"]):
-            folder = Path(snapshot_download(name, allow_patterns=_SMALL_FILES + weights, tqdm_class=Bar))
+            folder = Path(
+                snapshot_download(
+                    name, allow_patterns=_SMALL_FILES + weights, tqdm_class=download_bar(name, notify)
+                )
+            )
             if any(folder.glob("*.safetensors")):
                 break
     except Exception as error:  # the hub client raises its own, its HTTP library's and the system's errors

@@ -43,8 +43,8 @@ class Tree:
         self._root = Node(None, -1)
         self.size = 0
         heads, _, depth = memory["cross_key0"].shape
-        self._names = [name.removeprefix("cross_") for name in memory]
-        self._cache = np.zeros((len(memory), heads, _BLOCK, depth), np.float32)
+        self._names = [name.removeprefix("cross_") for name in memory if name.startswith("cross_")]
+        self._cache = np.zeros((len(self._names), heads, _BLOCK, depth), np.float32)
         self._visible = np.zeros((_BLOCK, _BLOCK), np.bool_)  # row: a slot's ancestors and itself
         self._depths = np.zeros(_BLOCK, np.int64)
 

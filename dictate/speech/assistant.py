@@ -110,6 +110,19 @@ class Assistant:
             raise self._failure or ModelError("The speech model is not loaded. Open the document again.")
         return self._engines["final"]
 
+    def described(self) -> dict[str, str | None]:
+        """What a signature should say of the loaded models."""
+        setup, translator = self.setup, self.supply.translator
+        model = whisper.full_name(setup.model) if setup.engine == "whisper" else setup.model
+        return {
+            "languages": f"{setup.source_language}-{setup.target_language}",
+            "engine": f"{setup.engine} {model or ''}".strip() if self._engines else None,
+            "mt": translator.name.split()[0] if translator else setup.nbest and Path(setup.nbest).name,
+            "lm": setup.lm and Path(setup.lm).name,
+            "variant": setup.variant,
+            "weights": "shipped" if self.recogniser.weights == weights.shipped() else "tuned",
+        }
+
     def look_ahead(self, upcoming: Sequence[Context]) -> None:
         """Translate these in the background, in order, in place of the earlier queue."""
         self.supply.look_ahead([context.source for context in upcoming])

@@ -4,6 +4,7 @@ Several readers, such as one with the MT's translation as its prompt and one wit
 over the same audio. Guessed tokens are run along with the known ones, so a good guess saves whole steps.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from dictate.evidence.soundalikes import Change
 from dictate.language import written
+from dictate.language.tokens import bare
 from dictate.neural.network import Floats
 from dictate.neural.reader import Reader
 from dictate.neural.tree import Node
@@ -56,7 +58,7 @@ class Decoder:
             if period := _looping(tokens):
                 del tokens[-2 * period :]
                 break
-            frame = max(frame, _frame(nodes))
+            frame = max(frame, self._frame(nodes))
             nodes = [node.child(token) for node in nodes]
             state, hunch = bias.score(state, str(token))[1] if bias else (), guide.score(hunch, str(token))[1]
         return written.split(self.whisper.text(tokens))
@@ -69,7 +71,9 @@ class Decoder:
         paths = [reader.root.path(tokens) for reader in self.readers]
         forks = []
         for n, token in enumerate(tokens):
-            scores = _joint([path[n] for path in paths])
+            # A prompted reader can be sure of what it only read, so any one reader's rival gets its chance.
+            rows = [row for path in paths if (row := path[n].log_probs) is not None]
+            scores = np.maximum.reduce([row - row.max() for row in rows])
             forks += [(scores[rival], n, rival) for rival in _top(scores, 4) if rival != token]
         live = [
             (n, [rival], [path[n].child(rival) for path in paths])
@@ -88,6 +92,12 @@ class Decoder:
                 rejoins = [end for end in ends if tokens[owners.index(end)] == token]
                 if rejoins and text:
                     end = min(rejoins, key=lambda end: abs(end - start - len(text)))
+                    if (
+                        end > start
+                        and not written.parts(text[-1])[2]
+                        and bare(text[-1]) != bare(words[end - 1])
+                    ):
+                        text[-1] += written.parts(words[end - 1])[2]
                     yield (start, end, tuple(text)) if end > start else (start, end + 1, (*text, words[end]))
                 elif token != self.whisper.end:
                     growing.append((n, [*new, token], [node.child(token) for node in nodes]))
@@ -96,14 +106,18 @@ class Decoder:
     def times(self, words: Sequence[str]) -> list[tuple[float, float]]:
         """Each word's start and end, from where the decoder looked as it wrote the word."""
         paths = [reader.boundaries(words) for reader in self.readers]
-        peaks = [_frame(nodes) for nodes in list(zip(*paths, strict=True))[:-1]]
+        peaks = [self._frame(nodes) for nodes in list(zip(*paths, strict=True))[:-1]]
         middles = [sorted(([0, *peaks, len(self.speech)])[n : n + 3])[1] for n in range(len(peaks))]
         frames = np.maximum.accumulate(np.maximum(np.array(middles) - 6, 0))  # it looks a little way in
         edges = [
             *(min(frame, len(self.speech)) * FRAME_S for frame in frames.tolist()),
             len(self.speech) * FRAME_S,
         ]
-        return [(round(start, 2), round(end, 2)) for start, end in zip(edges, edges[1:], strict=False)]
+        return [(round(start, 2), round(end, 2)) for start, end in itertools.pairwise(edges)]
+
+    def _frame(self, nodes: Sequence[Node]) -> int:
+        looks = [node.attention[: len(self.speech)] for node in nodes if node.attention is not None]
+        return int(np.sum(looks, axis=0).argmax())
 
     def _evaluate(self, nodes: Sequence[Node]) -> None:
         self.readers[0].tree.evaluate(nodes)
@@ -125,10 +139,6 @@ class Decoder:
 def _joint(nodes: Sequence[Node]) -> Floats:
     rows = [node.log_probs for node in nodes if node.log_probs is not None]
     return sum(rows[1:], rows[0]) / np.float32(len(rows))
-
-
-def _frame(nodes: Sequence[Node]) -> int:
-    return int(np.sum([node.attention for node in nodes if node.attention is not None], axis=0).argmax())
 
 
 def _top(scores: Floats, count: int) -> list[int]:

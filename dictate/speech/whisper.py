@@ -16,9 +16,10 @@ from dictate.neural.tree import Tree
 DEFAULT = "openai/whisper-small"
 LIVE = "openai/whisper-tiny"
 FRAME_S = 0.02  # of the encoder's output
-LONGEST_S = 30
 _SIZES = ("tiny", "base", "small", "medium", "large")
 _WINDOW, _HOP = 400, 160  # samples
+_STRIDE = 2 * _HOP  # samples in a frame of the encoder's output
+_FRAMES, _DENSE_PADDING, _SPARSE_PADDING = 1500, 20, 56
 _MOST_PROMPT = 160  # tokens, of the decoder's 448 positions
 _CODES = {"nb": "no", "jv": "jw", "fil": "tl"}  # where Whisper's differ from today's
 
@@ -44,20 +45,34 @@ class Whisper:
         self._filters = _mel_filters(model.config["num_mel_bins"])
         multilingual = model.config["vocab_size"] > 51_864
         task = [_CODES.get(language, language), "transcribe"] if multilingual else []
-        self._previous, self.end, *self._opening = (
-            self._tokenizer.token_to_id(f"<|{special}|>")
-            for special in ("startofprev", "endoftext", "startoftranscript", *task, "notimestamps")
-        )
-        if None in self._opening or not (multilingual or language == "en"):
+        specials = ("startofprev", "endoftext", "startoftranscript", *task, "notimestamps")
+        tokens = [token for name in specials if (token := self._tokenizer.token_to_id(f"<|{name}|>"))]
+        self._previous, self.end, *self._opening = tokens
+        if len(tokens) < len(specials) or not (multilingual or language == "en"):
             raise InputError(f"{model.name} does not know the language '{language}'. Try another --model.")
         self.word = lru_cache(20_000)(self._word)
         self.piece = lru_cache(None)(lambda token: self.text([token]))
 
-    def hear(self, audio: Samples, seconds: float, options: Any = None) -> Tree:
-        """Encode a window of `seconds`. The usual 30 s costs several times as much, and hears no better."""
-        length = int(min(seconds, LONGEST_S) / FRAME_S) * 2 * _HOP
-        padded = np.pad(audio[:length], (0, max(0, length - len(audio))))
-        return Tree(self._network, self._network.encode(self._spectrogram(padded), options), options)
+    def hear(self, audio: Samples, options: Any = None) -> Tree:
+        """Encode up to 29 s of audio, at a cost in proportion to its length.
+
+        Whisper was trained on windows padded to 30 s, and mishears in shorter ones. But the padding's frames
+        differ only in position, so a few of them, each counted many times over in attention, stand for all.
+        """
+        dense = min(len(audio) // _STRIDE + _DENSE_PADDING, _FRAMES - 1)
+        sparse = min(_SPARSE_PADDING, _FRAMES - dense)
+        each = (_FRAMES - dense) / sparse
+        length = (dense + 2) * _STRIDE
+        memory = self._network.hear(
+            self._spectrogram(np.pad(audio[:length], (0, max(0, length - len(audio))))),
+            frames=np.minimum(np.arange(dense + sparse), dense),
+            positions=np.concatenate([np.arange(dense), dense + (np.arange(sparse) + 0.5) * each]).astype(
+                np.int64
+            ),
+            counts=np.repeat(np.array([1, each], np.float32), [dense, sparse]),
+            options=options,
+        )
+        return Tree(self._network, memory, options)
 
     def opening(self, prompt: str = "") -> list[int]:
         previous = [token for word in prompt.split() for token in self.word(word)][-_MOST_PROMPT:]

@@ -22,8 +22,7 @@ from dictate.speech.results import Word
 from dictate.speech.variants import Search
 from dictate.speech.whisper import FRAME_S, Whisper
 
-_PADDING_S, _SHORTEST_S = 2.0, 6.0  # of the encoder's window
-_BRANCHES, _BRANCH_MARGIN = 10, 5.0
+_BRANCHES, _BRANCH_MARGIN = 12, 5.0
 _DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
 _ROUNDS = (
     (40, -14.0, 0),
@@ -73,7 +72,7 @@ class WhisperEngine:
 
     def _decoder(self, piece: Piece, prompts: Sequence[str], options: Any) -> Decoder:
         whisper = self.whisper
-        tree = whisper.hear(piece.audio, max(piece.seconds + _PADDING_S, _SHORTEST_S), options)
+        tree = whisper.hear(piece.audio, options)
         frames = (np.arange(int(piece.seconds / FRAME_S)) * FRAME_S * RATE / FRAME).astype(int)
         readers = [
             Reader(tree, tree.start(whisper.opening(text)), whisper.word, whisper.end) for text in prompts
