@@ -19,6 +19,7 @@ from dictate.speech.vosk_store import find_model, locate
 __all__ = ["UNKNOWN", "Stream", "Vosk", "find_model", "locate"]
 
 UNKNOWN = "[unk]"
+_UNKNOWN_SPELLINGS = (UNKNOWN, "<UNK>", "<unk>")  # a grammar must use the model's own
 _LIST_SIZE = 30
 _LATTICE_BEAM = 6.0  # small models ship with 2, which leaves the N-best list nearly empty
 _BLOCK = RATE // 5  # samples; Vosk looks for the end of a phrase only between blocks
@@ -41,6 +42,7 @@ class Vosk:
                 raise ModelError(
                     f"{folder} is not a whole Vosk model. Unpack or download it again."
                 ) from None
+        self._unknown = next(filter(self._knows, _UNKNOWN_SPELLINGS), UNKNOWN)
 
     def stream(self, expected: Sequence[str] = ()) -> "Stream":
         """With `expected` texts, a second recogniser listens for their words."""
@@ -48,17 +50,20 @@ class Vosk:
         phrases = [
             " ".join(known for word in tokenize(text) for known in self._spelt(word)) for text in expected
         ]
-        if self._takes_grammar and any(phrase.replace(UNKNOWN, "").strip() for phrase in phrases):
-            grammar = json.dumps([*filter(None, phrases), UNKNOWN], ensure_ascii=False)
+        if self._takes_grammar and any(phrase.replace(self._unknown, "").strip() for phrase in phrases):
+            grammar = json.dumps([*filter(None, phrases), self._unknown], ensure_ascii=False)
             recognisers.append(self._new_recogniser(self._model, RATE, grammar))
         return Stream(recognisers)
 
     def _spelt(self, word: str) -> list[str]:
         """A word as the model has it. Vosk would drop one that it lacks, and join its neighbours."""
         for parts in ([word], word.split("-"), re.findall(r"[^'-]+'?", word)):
-            if all(self._model.vosk_model_find_word(part) >= 0 for part in parts):
+            if all(map(self._knows, parts)):
                 return parts
-        return [UNKNOWN]
+        return [self._unknown]
+
+    def _knows(self, word: str) -> bool:
+        return bool(self._model.vosk_model_find_word(word) >= 0)
 
 
 class Stream:
@@ -80,7 +85,7 @@ class Stream:
                     phrases.append(_hypotheses(recogniser.Result()))
         partial = json.loads(self._recognisers[0].PartialResult()).get("partial", "")
         words = " ".join([*(phrase[0].text for phrase in self._phrases[0]), partial]).split()
-        return " ".join(word for word in words if word != UNKNOWN)
+        return " ".join(word for word in words if word not in _UNKNOWN_SPELLINGS)
 
     def finish(self) -> list[list[Hypothesis]]:
         """Each recogniser's N-best list for the whole utterance, best first."""
@@ -93,12 +98,16 @@ class Stream:
 def _hypotheses(result: str) -> list[Hypothesis]:
     """Vosk's `confidence` is a path's log score, its language model included."""
     found = [
-        Hypothesis(
-            tuple(Word(w["word"], w["start"], w["end"]) for w in entry.get("result", ())), entry["confidence"]
-        )
+        Hypothesis(tuple(map(_word, entry.get("result", ()))), entry["confidence"])
         for entry in json.loads(result).get("alternatives", ())
     ]
     return sorted(found, key=lambda hypothesis: -hypothesis.score) or [Hypothesis((), 0.0)]
+
+
+def _word(entry: dict[str, Any]) -> Word:
+    return Word(
+        UNKNOWN if entry["word"] in _UNKNOWN_SPELLINGS else entry["word"], entry["start"], entry["end"]
+    )
 
 
 def _whole(phrases: list[list[Hypothesis]]) -> list[Hypothesis]:

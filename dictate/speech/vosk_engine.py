@@ -14,7 +14,9 @@ from dictate.speech import vosk
 from dictate.speech.findings import Edit, Findings
 from dictate.speech.results import Hypothesis
 from dictate.speech.variants import Search
-from lm.lattice import detours
+from lm.lattice import detours, differences
+
+_GRAMMAR_GAIN = 3.0  # nats a word by which a small grammar outscores the general model on the same words
 
 
 def load(model: str | None, language: str, notify: Notify | None) -> "VoskEngine":
@@ -53,16 +55,28 @@ class VoskEngine:
         judge = Judge(expectation, _texts(best), {})
         losses = detours(judge.words, best.score, [(_texts(other), other.score) for other in general])
         changes: dict[Change, Features] = {change: {"vosk": loss} for change, loss in losses.items()}
-        for forced in filter(None, grammar):
-            # The two recognisers' scores do not compare, so the grammar's words pay a toll of their own.
-            top = max(hypothesis.score for hypothesis in forced)
-            lists = [([word.text for word in other.words], other.score) for other in forced]
-            for change, loss in detours(judge.words, top, lists).items():
-                if change[2] and vosk.UNKNOWN not in change[2]:
-                    changes.setdefault(change, {"vosk": loss, "grammar": 1.0})
+        for forced in grammar:
+            changes = _forced_changes(best, forced) | changes
         changes.update({change: {} for change in judge.learnt})
         edits = tuple(Edit(*change, judge.features(change) | heard) for change, heard in changes.items())
         return Findings("vosk", words, edits, tuple(judge.signs(at) for at in range(len(words))))
+
+
+def _forced_changes(best: Hypothesis, forced: list[Hypothesis]) -> dict[Change, Features]:
+    """Where the grammar's list departs from the general best, and how much worse it fits the sound there.
+
+    A grammar forces its words on any speech. What gives that away is a score below the general one, once
+    the grammar's easier ride over the words that they share is taken off. The departures share that misfit.
+    """
+    words, top = _texts(best), forced[0]
+    departed = sum(end - start for start, end, _ in differences(words, [word.text for word in top.words]))
+    misfit = max(0.0, best.score - top.score + _GRAMMAR_GAIN * (len(words) - departed))
+    lists = [([word.text for word in other.words], other.score) for other in forced]
+    return {
+        (start, end, new): {"vosk": loss, "grammar": 1.0, "misfit": misfit * (end - start) / max(departed, 1)}
+        for (start, end, new), loss in detours(words, top.score, lists).items()
+        if new and vosk.UNKNOWN not in new
+    }
 
 
 def _texts(hypothesis: Hypothesis) -> list[str]:
