@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
     share = args.drafting_share / 100 if args.drafting_share > 1 else args.drafting_share
     questions = Questions(args.wer, args.seconds_per_error, share)
     records = read_records(args.files, args.subject, args.subject_folders)
-    result = report(records, questions)
+    result = report(records, questions, by_segment=args.table == "segments")
     if args.export:
         write_sheet(args.export, records.finished())
     if args.html:

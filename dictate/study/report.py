@@ -67,7 +67,8 @@ def _files(path: Path) -> list[Path]:
     return [path if is_sheet else job_path(path)]
 
 
-def report(records: Records, questions: Questions) -> Result:
+def report(records: Records, questions: Questions, *, by_segment: bool = False) -> Result:
+    """`by_segment` adds the long table `segments`."""
     counted = records.counted()
     comparison = Comparison.of(counted)
     estimated = any(each.estimated for each in counted)
@@ -93,7 +94,7 @@ def report(records: Records, questions: Questions) -> Result:
     }
     tables = [*listed, *projection_tables, *logged]
     data["notes"] = [note for table in tables for note in table.notes]
-    details = [segment_table(records.jobs)] if records.jobs else []
+    details = [segment_table(records.jobs if by_segment else [])]
     if len(records.sittings) == 1:  # these would only repeat the first table
         details += [table for table in tables if table.name in ("modes", "texts")]
         tables = [table for table in tables if table not in details]

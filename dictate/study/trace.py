@@ -18,6 +18,7 @@ _METHODS = {
     Kind.REPLACE: "replace",
     Kind.UNDO: "undo",
 }
+_BREAK = "  ;  "  # between segments, so that no number runs on from one into the next
 _NO_CHANGE = "no change"  # the translator looked or listened, and left the text
 _COUNTED = frozenset({Kind.OFFER, Kind.ACCEPT, Kind.DICTATE, Kind.CONFIRM, Kind.NOTE})
 _UNCLASSED = frozenset({Kind.OFFER, Kind.AUTO, Kind.SPEECH})  # the clock gives these no class
@@ -61,12 +62,13 @@ class Trace:
 
     def timing(self, language: str) -> Timing:
         """Of the new segments. The WER is the edit rate from recognised to first confirmed text."""
-        from dictate.study.wer import Errors, word_errors  # slow to import, and timing sheets do without
+        from dictate.study.wer import word_errors  # slow to import, and timing sheets do without
 
-        errors = Errors()
-        for segment, bursts in self.rated().items():
-            heard = " ".join(burst.text for burst in bursts)
-            errors += word_errors(recognised_part(self.drafts[segment]), heard, language)
+        # The job is compared as one text, since a call for each segment would double a report's time.
+        rated = self.rated()
+        wanted = _BREAK.join(recognised_part(self.drafts[segment]) for segment in rated)
+        heard = _BREAK.join(" ".join(burst.text for burst in bursts) for bursts in rated.values())
+        errors = word_errors(wanted, heard, language)
         timing = timing_from(self.clock.total())
         return dataclasses.replace(timing, wer=errors.rate, spoken_words=errors.words or None)
 

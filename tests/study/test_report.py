@@ -121,6 +121,9 @@ def test_a_job_by_its_own_path_or_its_documents(run, tmp_path, make_job, story):
     assert (found["twpm"]["dictation"], found["wer"]) == pytest.approx((17 * 60 / 45, 200 / 7))
     assert found["wer_estimated"] and "model:tiny" in found["signature"]
     assert [(row["kind"], row["words"], row["twpm"]) for row in found["kinds"]][1] == ("repeated", 4, 120)
+    assert "translator,cat.txt,2,new,4,0.0,0.0,12.0,20.0" in run(
+        "report", job, "--csv", "--table", "segments"
+    )
     assert found["other_time"][0]["paused_s"] == 300
 
 
