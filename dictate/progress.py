@@ -8,7 +8,7 @@ def download_bar(name: str, notify: Callable[[str], None] | None) -> Any:
     """A tqdm class, which is the form that the model hub's client takes. It shows bars of bytes only."""
     from tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[type-arg]
+    class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
             options.update(desc=f"Downloading {name}", disable=options.get("unit") != "B", leave=False)

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,8 +14,6 @@ from dictate.language.tokens import bare
 from dictate.language.written import capitalised
 
 _CONSULTED = 12  # known texts; they come best first
-_EXPANSION = 1.1  # a translation's usual length over its source's
-_NEAR = math.log(1.35)  # how far a translation's length strays from the expected one
 _SLACK = 10  # characters; short sentences stray further
 _COGNATE = 60  # per cent of likeness between a name and its translation, as London and Londres
 _ELISION = regex.compile(r"^\p{L}{1,2}['’](?=\p{L}{2})|['’]s$")
@@ -50,17 +47,15 @@ class Clues:
 
     def progress(self, length: int) -> float:
         """The share of the source that `length` characters are likely to translate."""
-        return length / (_EXPANSION * len(self.place.source)) if self._source else 1.0
+        return length / (self.rules.expansion * len(self.place.source)) if self._source else 1.0
 
-    def mark_near(self, length: int) -> str:
-        """The stop inside the source that this length of translation has about reached, if any."""
-        inner = [
-            (abs(math.log((length + _SLACK) / (_EXPANSION * following.start + _SLACK))), piece.stop)
+    def stops(self, length: int) -> list[tuple[float, str]]:
+        """The stops inside the source, each with `length` as a share of the length expected there."""
+        return [
+            ((length + _SLACK) / (self.rules.expansion * following.start + _SLACK), piece.stop)
             for piece, following in itertools.pairwise(self._source)
             if piece.stop and not (piece.final and following.word.islower())
         ]
-        distance, stop = min(inner, default=(_NEAR, ""))
-        return stop if distance < _NEAR else ""
 
     @property
     def ending(self) -> str:
@@ -81,7 +76,7 @@ class Clues:
             return word.replace(stem, form)
         return capitalised(word) if self.rules.case.is_upper(bare(word)) else word
 
-    def is_name(self, word: str) -> bool:
+    def is_name(self, word: str, previous: Piece | None = None) -> bool:
         """Whether a word keeps its capital in the middle of a sentence."""
         key, rules = bare(word), self.rules
         if rules.case.is_upper(key):
@@ -93,7 +88,8 @@ class Clues:
         if form := self._forms.get(key):
             return form[0].isupper()
         if rules.case.nouns:
-            return not rules.case.is_lower(key)
+            after_noun = previous and not previous.initial and previous.word[:1].isupper()  # so a verb
+            return not (after_noun or rules.case.is_lower(key))
         names = (p.key for p in self._source if p.word[:1].isupper() and not p.initial)
         cognate = any(name[:2] == key[:2] and fuzz.ratio(name, key) >= _COGNATE for name in names)
         return (cognate and len(key) > 3) or word in _countries(rules.base)

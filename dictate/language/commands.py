@@ -1,6 +1,5 @@
 """Voice commands. One counts only as a whole utterance, and is matched by sound rather than by spelling."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from dictate.language import profile
 from dictate.language.numbers import read_digits
 from dictate.language.schema import Action, Language
-from dictate.language.sound import sound
+from dictate.language.sound import sound_key
 from dictate.language.spelling import read_letters
 from dictate.language.tokens import bare, word_spans
 
@@ -26,8 +25,8 @@ __all__ = [
 
 _LONGEST = 40  # words in a command
 _LONGEST_NAMED = 12  # words that a command can name
-_KEYWORD_SLIP = 8  # a command's own words may be misheard by one phoneme in this many
-_NAME_SLIP = 4  # and the words that it names, by one in this many
+_KEYWORD_SLIP = 7  # phonemes from which a command's own words may be misheard by one
+_NAME_SLIP = 4  # the words that it names may be, by one in this many
 _HIGHEST = 20  # numbers up to this one are also known by their homophones
 _PART = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d))*(?:['’](?=\p{L}))?")
 _WRAPPING = ' .,;:!?"«»“”„\u00a0\u202f'
@@ -64,7 +63,7 @@ def parse_command(
 def is_escaped(words: Sequence[str], language: str) -> bool:
     """Whether the first word is the escape word, and what follows has the form of a command."""
     escape = profile.load(language).escape
-    if not escape or not words or _key(words[0], language) != _key(escape, language):
+    if not escape or not words or sound_key(words[0], language) != sound_key(escape, language):
         return False
     return any(_readings(" ".join(words[1:]), language))
 
@@ -84,14 +83,8 @@ def punctuation_phrases(language: str) -> dict[str, str]:
     return dict(profile.load(language).punctuation.marks)
 
 
-def _key(words: str, language: str) -> str:
-    """The sound of some words, the same wherever the spaces fall."""
-    joined = "".join(sound(word, language) for word in bare(words).split())
-    return "".join(phoneme for phoneme, _ in itertools.groupby(joined))
-
-
 def _readings(heard: str, language: str) -> Iterator[tuple[Action, dict[str, str]]]:
-    """The ways in which the utterance fits a phrase, those with the fewest slips and free words first."""
+    """The closest ways in which the utterance fits a phrase, those with the fewest free words first."""
     words = [heard[start:end] for start, end in word_spans(heard) if bare(heard[start:end])]
     if not 0 < len(words) <= _LONGEST:
         return
@@ -103,22 +96,36 @@ def _readings(heard: str, language: str) -> Iterator[tuple[Action, dict[str, str
             [part for part in regex.split(r"\s*(\{\w+\})\s*", phrase) if part], words, language
         )
     ]
-    yield from (fit[3:] for fit in sorted(fits, key=lambda fit: fit[:3]))
+    fewest = min((fit[0] for fit in fits), default=0)  # "delete hat" is not "delete that", even with no hat
+    yield from (fit[3:] for fit in sorted(fits, key=lambda fit: fit[1:3]) if fit[0] == fewest)
 
 
 def _fits(parts: list[str], words: list[str], language: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """The slips and the slots' words of each way in which `words` fit the parts of a phrase."""
     if not parts:
         if not words:
             yield 0, {}
         return
     free = parts[0].startswith("{")
-    wanted = _key(parts[0], language)
     for count in range(1, 1 + min(len(words), _LONGEST if free else len(parts[0].split()) + 2)):
         taken = " ".join(words[:count])
-        slips = 0 if free else Levenshtein.distance(_key(taken, language), wanted)
-        if slips <= len(wanted) // _KEYWORD_SLIP:
-            for later, slots in _fits(parts[1:], words[count:], language):
-                yield slips + later, slots | ({parts[0][1:-1]: taken.strip(_WRAPPING)} if free else {})
+        fit = (0, {parts[0][1:-1]: taken.strip(_WRAPPING)}) if free else _keyword(parts, taken, language)
+        if fit:
+            yield from (
+                (fit[0] + slips, fit[1] | slots) for slips, slots in _fits(parts[1:], words[count:], language)
+            )
+
+
+def _keyword(parts: list[str], taken: str, language: str) -> tuple[int, dict[str, str]] | None:
+    """A keyword may run into the words that it names, as "remplacer blanc" does in "remplaçable en"."""
+    heard, wanted = sound_key(taken, language), sound_key(parts[0], language)
+    alone = len(parts) == 1 and " " not in parts[0]  # one slip from "rétablir" is "établir"
+    allowed = int(len(wanted) >= _KEYWORD_SLIP and not alone)
+    if (slips := Levenshtein.distance(heard, wanted)) <= allowed:
+        return slips, {}
+    if parts[1:2] == ["{words}"] and Levenshtein.distance(heard[: len(wanted)], wanted) <= allowed:
+        return 1, {"spill": heard[len(wanted) :]}
+    return None
 
 
 def _command(
@@ -130,7 +137,9 @@ def _command(
     if "letters" in slots:
         word = read_letters(slots["letters"], rules)
         return Command(action, text=word) if word else None
-    span = _find(slots["words"], text, cursor, rules.code) if "words" in slots else None
+    span = (
+        _find(slots["words"], slots.get("spill", ""), text, cursor, rules.code) if "words" in slots else None
+    )
     return None if "words" in slots and span is None else Command(action, span, slots.get("text", ""))
 
 
@@ -138,18 +147,20 @@ def _number(said: str, rules: Language) -> int | None:
     digits = read_digits(bare(said), rules)
     if digits and digits.isdigit():
         return int(digits)
-    key = _key(said, rules.code)
-    return next((number for number in range(1, _HIGHEST + 1) if _key(str(number), rules.code) == key), None)
+    key = sound_key(said, rules.code)
+    return next(
+        (number for number in range(1, _HIGHEST + 1) if sound_key(str(number), rules.code) == key), None
+    )
 
 
-def _find(named: str, text: str, cursor: int, language: str) -> Span | None:
+def _find(named: str, spill: str, text: str, cursor: int, language: str) -> Span | None:
     """The words most like `named`. Among equals, the last that begins before the cursor, else the next."""
     parts = [part.span() for part in _PART.finditer(text)]
-    wanted, found = _key(named, language), []
+    wanted, found = spill + sound_key(named, language), []
     for at, (start, _) in enumerate(parts):
         for _, end in parts[at : at + min(len(named.split()) + 3, _LONGEST_NAMED)]:
             words = text[start:end]
-            slips = Levenshtein.distance(_key(words, language), wanted)
+            slips = Levenshtein.distance(sound_key(words, language), wanted)
             if slips <= len(wanted) // _NAME_SLIP:
                 rank = (bare(words) != bare(named), slips, start >= cursor, abs(cursor - start), end)
                 found.append((rank, (start, end)))

@@ -5,39 +5,69 @@ from collections.abc import Sequence
 
 from dictate.language.clues import Clues
 from dictate.language.pieces import FINAL, Piece, is_unspaced
+from dictate.language.schema import Language
 from dictate.language.sentences import is_abbreviation
 
-_HALF_DONE = 0.5  # share of the source below which a translation is surely going to go on
-_SHORT_SOURCE = 40  # characters; lengths say little about a shorter one
-_MOSTLY_DONE = 0.75
+# Lengths of the translation so far, as shares of the length that the source leads one to expect.
+_HALF_DONE = 0.5  # below this it is surely going to go on
+_MOSTLY_DONE = 0.72
 _ALL_DONE = 0.9
+_NEAR = 0.25
+_SHORT = 40  # characters; lengths say little about a shorter sentence
 
 
-def bridge(pieces: Sequence[Piece], at: int, length: int, clues: Clues) -> None:
+def bridge(pieces: Sequence[Piece], at: int, length: int, clues: Clues, *, bare: bool) -> None:
     """Decide what stands at the pause before piece `at`, which comes after `length` characters."""
     last, piece, rules = pieces[at - 1], pieces[at], clues.rules
-    if last.firm or not last.key or (last.closing == "." and is_abbreviation(last.word, rules)):
+    if last.word.endswith(".") or (last.closing == "." and is_abbreviation(last.word, rules)):
+        piece.initial = piece.initial and piece.key in rules.starters and not last.word[:1].isupper()
         return
-    heard = last.stop
-    known, source = clues.pair(last, piece), clues.mark_near(length)
+    if last.firm or not last.key:
+        return
     if last.key in rules.unfinished:
         stop = ""
-    elif known:
+    elif known := clues.pair(last, piece):
         stop = known[0].stop
-        piece.word = known[1].word if known[0].final else piece.word
-    elif source[:1] in tuple(FINAL) and not (
-        piece.key in rules.unfinished and piece.key not in rules.starters
-    ):
-        stop = heard if heard in ("?", "!") else source
-    elif clues.progress(length) >= _ALL_DONE and piece.key in rules.starters and last.final:
-        stop = heard
-    elif piece.key in rules.after_comma or (source == "," and piece.key in rules.starters):
+    elif not bare and piece.word.islower():  # the engine itself heard the sentence go on
+        stop = "," if piece.key in rules.after_comma else last.stop.strip(".…")
+    elif ending := _sentence_end(pieces[:at], piece, length, clues):
+        stop = last.stop if last.stop in ("?", "!") else ending
+    elif piece.key in rules.after_comma or _clause_begins(last, piece, length, clues):
         stop = ","
     else:
-        stop = "" if last.final else heard
+        stop = "" if last.final else last.stop
     last.close_with(stop)
     if not last.final:
         piece.opening = piece.opening.strip("¿¡")
+
+
+def _sentence_end(done: Sequence[Piece], piece: Piece, length: int, clues: Clues) -> str:
+    """The mark that ends a sentence between `done` and `piece`, or nothing if it goes on."""
+    rules, last = clues.rules, done[-1]
+    opens = _opens(piece, rules)
+    if last.key in rules.leading or (not opens and piece.key in rules.unfinished | rules.leading):
+        return ""
+    ended = [at for at, other in enumerate(done[:-1], 1) if other.final]
+    sentence = sum(len(other.word) + 1 for other in done[max(ended, default=0) :])
+    unused = [(share, stop) for share, stop in clues.stops(length) if stop[-1] in FINAL][len(ended) :]
+    for share, stop in unused[:1] if opens else unused:
+        if share > _MOSTLY_DONE if opens else abs(share - 1) < _NEAR:
+            return stop
+    comma = _comma_near(length, clues)
+    split = piece.key in rules.subjects and sentence > _SHORT and not comma
+    return last.stop if last.final and (split or (opens and clues.progress(length) >= _ALL_DONE)) else ""
+
+
+def _clause_begins(last: Piece, piece: Piece, length: int, clues: Clues) -> bool:
+    return _opens(piece, clues.rules) and last.key not in clues.rules.leading and _comma_near(length, clues)
+
+
+def _opens(piece: Piece, rules: Language) -> bool:
+    return piece.key in rules.starters | rules.subjects or bool(piece.opening)
+
+
+def _comma_near(length: int, clues: Clues) -> bool:
+    return any(stop == "," and abs(share - 1) < _NEAR for share, stop in clues.stops(length))
 
 
 def borrow_stops(pieces: Sequence[Piece], clues: Clues) -> None:
@@ -59,10 +89,11 @@ def finish(pieces: Sequence[Piece], length: int, clues: Clues) -> None:
         if not whole_sentence:
             last.close_with("")
         return
-    progress, inner = clues.progress(length), clues.mark_near(length)
-    early = progress < _HALF_DONE and len(clues.place.source) > _SHORT_SOURCE
-    if progress < _MOSTLY_DONE and inner.endswith(tuple(FINAL)):
-        last.closing = last.closing or inner
+    progress = clues.progress(length)
+    inner = [stop for share, stop in clues.stops(length) if stop[-1] in FINAL and abs(share - 1) < _NEAR]
+    early = progress < _HALF_DONE and len(clues.place.source) > _SHORT
+    if progress < _MOSTLY_DONE and inner and last.key not in clues.rules.unfinished:
+        last.closing = last.closing or inner[0]
     elif early or last.key in clues.rules.unfinished:
         last.close_with("")
     elif not last.closing.strip(".") and clues.ending[:1] in ".!?…,;:":

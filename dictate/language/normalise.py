@@ -21,12 +21,16 @@ def normalise(text: str, language: str) -> list[str]:
     rules = profile.load(language)
     text = unicodedata.normalize("NFKC", text)
     if any(map(str.isdigit, text)):
-        text = regex.sub(digits_pattern(rules), lambda number: f" {_spelt(number, rules)} ", text)
+        text = digits_pattern(rules).sub(lambda number: f" {_spelt(number, rules)} ", text)
     return _NOT_LETTERS.sub(" ", text.lower().replace("œ", "oe").replace("ʼ", " ")).split()
 
 
+def only_digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))
+
+
 @functools.lru_cache(maxsize=64)
-def digits_pattern(rules: Language, separators: str = "") -> str:
+def digits_pattern(rules: Language, separators: str = "") -> regex.Pattern[str]:
     """A number in digits, as its `whole` part and its `fraction` or `ordinal` ending.
 
     `separators` count as decimal too, where no group of three digits follows.
@@ -34,7 +38,8 @@ def digits_pattern(rules: Language, separators: str = "") -> str:
     decimal = regex.escape(rules.numbers.decimal)
     whole = rf"[1-9]\d{{0,2}}(?:(?!{decimal})[\h.,'’]\d{{3}}(?!\d))+|\d+"
     fraction = rf"[{decimal}{separators}](?P<fraction>\d+)"
-    return rf"(?P<whole>{whole})(?:{fraction}|(?P<ordinal>(?i:{rules.numbers.ordinal or '(?!)'}))(?!\w))?"
+    ordinal = rf"(?P<ordinal>(?i:{rules.numbers.ordinal or '(?!)'}))(?!\w)"
+    return regex.compile(rf"(?P<whole>{whole})(?:{fraction}|{ordinal})?")
 
 
 @functools.lru_cache(maxsize=4096, typed=True)
@@ -53,7 +58,7 @@ def _spelt(number: regex.Match[str], rules: Language) -> str:
     def one_by_one(run: str) -> str:
         return " ".join(spell(int(digit), rules) or digit for digit in run)
 
-    digits = regex.sub(r"\D", "", number["whole"])
+    digits = only_digits(number["whole"])
     if len(digits) > _LONGEST or digits[0] == "0":
         spelt = one_by_one(digits)
     else:

@@ -9,7 +9,7 @@ from text_to_num import alpha2digit
 
 from dictate.language import profile
 from dictate.language.clues import Clues
-from dictate.language.normalise import digits_pattern, spell
+from dictate.language.normalise import digits_pattern, only_digits, spell
 from dictate.language.pieces import Piece, in_context, merged, parse_text, phrase
 from dictate.language.schema import Language
 
@@ -35,7 +35,7 @@ class _Number:
 
     @property
     def value(self) -> Decimal:
-        return Decimal(regex.sub(r"\D", "", self.digits) + "." + self.fraction)
+        return Decimal(only_digits(self.digits) + "." + self.fraction)
 
 
 def values(text: str, language: str, *, spelt: bool = False) -> list[Decimal]:
@@ -50,8 +50,8 @@ def values(text: str, language: str, *, spelt: bool = False) -> list[Decimal]:
             words.append(word + pieces[end - 1].closing)
             at = end
         text = " ".join(words)
-    found = regex.finditer(digits_pattern(rules, separators=".,"), text)
-    return [Decimal(regex.sub(r"\D", "", n["whole"]) + "." + (n["fraction"] or "")) for n in found]
+    found = digits_pattern(rules, separators=".,").finditer(text)
+    return [Decimal(only_digits(n["whole"]) + "." + (n["fraction"] or "")) for n in found]
 
 
 def read_digits(words: str, rules: Language) -> str | None:
@@ -101,7 +101,7 @@ def _wants_digits(pieces: list[Piece], at: int, number: _Number, clues: Clues) -
         return False
     if number.fraction or in_context(style.digits, pieces, at, number.end, number.digits):
         return True
-    if value >= 10 and regex.sub(r"\D", "", number.digits) in _source_digits(clues):
+    if value >= 10 and only_digits(number.digits) in _source_digits(clues):
         return True
     if not number.digits.isdigit() or clues.expects(phrase(pieces[at : number.end])):
         return False
@@ -111,9 +111,7 @@ def _wants_digits(pieces: list[Piece], at: int, number: _Number, clues: Clues) -
 
 def _source_digits(clues: Clues) -> set[str]:
     """The source's whole numbers, however its language groups them."""
-    return {
-        regex.sub(r"\D", "", run) for run in regex.findall(r"\d+(?:[\s.,]\d{3}(?!\d))*", clues.place.source)
-    }
+    return {only_digits(run) for run in regex.findall(r"\d+(?:[\s.,]\d{3}(?!\d))*", clues.place.source)}
 
 
 def _engine_digits(pieces: list[Piece], at: int, clues: Clues) -> tuple[Piece, int]:

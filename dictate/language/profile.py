@@ -1,6 +1,7 @@
 """A language's data: the bundled file, the regional file beside it, and the user's own over both."""
 
 import functools
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -23,11 +24,12 @@ def user_folder() -> Path:
 
 def load(code: str) -> Language:
     """The language of a code such as `fr`, `fr-CA` or `FR_ca`. An empty code gives neutral rules."""
-    return _load(code, paths.settings_file())
+    return _load(code, os.environ.get("DICTATE_HOME"))
 
 
 @functools.lru_cache(maxsize=64)
-def _load(code: str, settings_file: Path) -> Language:
+def _load(code: str, home: str | None) -> Language:
+    """`home` only keeps the files of different homes apart in the cache."""
     if not code:
         return Language()
     parts = _CODE.fullmatch(code.strip().lower().replace("_", "-"))
@@ -45,7 +47,9 @@ def _load(code: str, settings_file: Path) -> Language:
         try:
             data = _merged(data, tomllib.loads(read_text(path)))
             language = msgspec.convert(data, Language)
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+            if path.parent != _BUNDLED:  # it takes time, and the tests check the bundled files
+                language.check()
+        except (ValueError, msgspec.ValidationError) as error:
             raise InputError(f"{path}: {error}. Correct or remove that entry.") from None
     return language
 

@@ -1,11 +1,10 @@
 """What a language file may hold. The defaults are the neutral rules of a language that has none."""
 
 import enum
+import functools
 
 import msgspec
 import regex
-
-from dictate.errors import InputError
 
 
 class Action(enum.StrEnum):
@@ -45,14 +44,6 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     """Compared and hashed by identity, so that compiled rules can be cached by table."""
 
 
-def _check(*patterns: str) -> None:
-    for pattern in patterns:
-        try:
-            regex.compile(pattern)
-        except regex.error as error:
-            raise ValueError(f"'{pattern}' is not a regular expression ({error})") from None
-
-
 class Rewrites(_Table, frozen=True):
     """Regular expressions and their replacements, applied in order."""
 
@@ -60,12 +51,14 @@ class Rewrites(_Table, frozen=True):
     vowels: str = ""  # what @ stands for in a pattern, if anything
 
     def apply(self, text: str) -> str:
-        for pattern, replacement in self.rules:
-            try:
-                text = regex.sub(pattern.replace("@", self.vowels or "@"), replacement, text)
-            except (regex.error, IndexError) as error:
-                raise InputError(f"A language file's rule '{pattern}' fails ({error}). Correct it.") from None
+        for pattern, replacement in _compiled(self):
+            text = pattern.sub(replacement, text)
         return text
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(table: Rewrites) -> list[tuple[regex.Pattern[str], str]]:
+    return [(regex.compile(pattern.replace("@", table.vowels or "@")), new) for pattern, new in table.rules]
 
 
 class Typography(_Table, frozen=True):
@@ -81,9 +74,6 @@ class Case(_Table, frozen=True):
     nouns: bool = False  # whether every noun has a capital
     upper: tuple[str, ...] = ()  # patterns for words that always have one
     lower: tuple[str, ...] = ()  # patterns for words that are no nouns
-
-    def __post_init__(self) -> None:
-        _check(*self.upper, *self.lower)
 
     def is_upper(self, key: str) -> bool:
         return any(regex.fullmatch(pattern, key) for pattern in self.upper)
@@ -104,17 +94,11 @@ class Numbers(_Table, frozen=True):
     words: tuple[str, ...] = ()  # and for those where number words are left alone
     style: Rewrites = Rewrites()  # for each written word that holds a digit
 
-    def __post_init__(self) -> None:
-        _check(self.ordinal, *self.digits, *self.words)
-
 
 class Punctuation(_Table, frozen=True):
     marks: dict[str, str] = {}  # by their spoken names
     ambiguous: frozenset[str] = frozenset()  # names that are everyday words too
     prose: tuple[str, ...] = ()  # patterns for the contexts where a name is a word
-
-    def __post_init__(self) -> None:
-        _check(*self.prose)
 
 
 class Spelling(_Table, frozen=True):
@@ -128,11 +112,14 @@ class Language(_Table, frozen=True):
     code: str = ""  # such as fr-CA
     base: str = ""  # such as fr
     name: str = ""  # in English
+    expansion: float = 1.1  # the usual length of a translation into it, over its source's
     escape: str = ""  # turns the command or mark that follows into words
     abbreviations: frozenset[str] = frozenset()  # their full stop never ends a sentence
     before_numbers: frozenset[str] = frozenset()  # abbreviations only in front of a number
     starters: frozenset[str] = frozenset()  # words that often begin a sentence
     unfinished: frozenset[str] = frozenset()  # words that never end one
+    leading: frozenset[str] = frozenset()  # words that seldom do
+    subjects: frozenset[str] = frozenset()  # pronouns that begin a clause
     after_comma: frozenset[str] = frozenset()  # words that a comma precedes
     commands: dict[Action, tuple[str, ...]] = {}
     punctuation: Punctuation = Punctuation()
@@ -142,7 +129,16 @@ class Language(_Table, frozen=True):
     numbers: Numbers = Numbers()
     sound: Rewrites = Rewrites()
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Raise ValueError for a pattern or a phrase that would fail only once someone spoke."""
+        case, numbers = self.case, self.numbers
+        contexts = (*numbers.digits, *numbers.words, *self.punctuation.prose)
+        rules = [(pattern, "") for pattern in (*case.upper, *case.lower, numbers.ordinal, *contexts)]
+        for pattern, replacement in (*rules, *numbers.style.rules, *self.sound.rules):
+            try:
+                regex.sub(f"{pattern}|", replacement, "")  # always matches, so the replacement is tried too
+            except (regex.error, IndexError) as error:
+                raise ValueError(f"'{pattern}' is not a regular expression that works ({error})") from None
         for action, phrases in self.commands.items():
             allowed = _SLOTS.get(action, ("",))
             for phrase in phrases:

@@ -32,9 +32,10 @@ def split_sentences(text: str, language: str) -> list[tuple[int, int]]:
 
 def is_abbreviation(word: str, rules: Language) -> bool:
     """Whether a full stop after `word` may belong to it."""
-    return _is_listed(word, rules) or (
-        bool(_INITIALS.fullmatch(word)) and not rules.case.is_upper(word.lower())
-    )
+    if word.isdigit():
+        return len(word) < 4 and bool(regex.fullmatch(rules.numbers.ordinal, "."))
+    initials = _INITIALS.fullmatch(word) and not rules.case.is_upper(word.lower())
+    return _is_listed(word, rules) or bool(initials)
 
 
 def _is_listed(word: str, rules: Language) -> bool:
@@ -55,11 +56,7 @@ def _ends_sentence(text: str, start: int, end: regex.Match[str], rules: Language
         return False
     if word[0].isdigit() and last.lower() in rules.before_numbers:
         return False
-    if last.replace(".", "").isdigit():
-        if end.start() - start < _REACH and text[start : end.start()].strip() == last:
-            return False  # the number of a list item
-        if len(last) > 3 or not regex.fullmatch(rules.numbers.ordinal, "."):
-            return True
-    elif not is_abbreviation(last, rules):
-        return True
-    return bare(word) in rules.starters and not following["stop"]
+    numbered = last.replace(".", "").isdigit() and end.start() - start < _REACH
+    if numbered and text[start : end.start()].strip() == last:
+        return False  # the number of a list item
+    return not is_abbreviation(last, rules) or (bare(word) in rules.starters and not following["stop"])

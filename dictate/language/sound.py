@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import unicodedata
 from collections.abc import Iterable
 
@@ -10,7 +11,7 @@ import regex
 from dictate.language import profile
 from dictate.language.normalise import normalise
 from dictate.language.schema import Language
-from dictate.language.tokens import fold
+from dictate.language.tokens import bare, fold
 
 _SILENT = regex.compile(r"[^\p{L}\p{N}\n]+")
 
@@ -23,6 +24,12 @@ def sound(word: str, language: str) -> str:
 def sounds(words: Iterable[str], language: str) -> list[str]:
     """The keys of many words, far faster than one by one."""
     return _sounds(words, profile.load(language))
+
+
+def sound_key(words: str, language: str) -> str:
+    """The sound of some words, the same wherever the spaces fall."""
+    joined = "".join(sound(word, language) for word in bare(words).split())
+    return "".join(phoneme for phoneme, _ in itertools.groupby(joined))
 
 
 def fingerprint(language: str) -> str:

@@ -90,7 +90,7 @@ def _punctuate(pieces: list[Piece], first: int, pauses: Collection[int], bare: b
     length = len(clues.place.before)
     for at, piece in enumerate(pieces[first:], first):
         if at and (at == first or piece.start in pauses):
-            joining.bridge(pieces, at, length, clues)
+            joining.bridge(pieces, at, length, clues, bare=bare)
         length += len(piece.word + piece.closing) + 1
     if len(pieces) > first:
         joining.finish(pieces, length, clues)
@@ -107,9 +107,9 @@ def _set_case(pieces: list[Piece], first: int, bare: bool, clues: Clues) -> None
             begins = previous.final or (
                 previous.closing.endswith(":") and piece.initial and bool(piece.opening)
             )
-        if begins and (previous is None or not piece.initial):
+        if begins and (previous is None or not piece.initial or at == first):
             piece.word = piece.word if piece.word[1:2].isupper() else capitalised(piece.word)  # iPhone
-        elif not begins and piece.initial and not clues.is_name(piece.word):
+        elif not begins and piece.initial and not clues.is_name(piece.word, previous):
             piece.word = piece.word[:1].lower() + piece.word[1:]
 
 

@@ -39,6 +39,7 @@ def test_an_unknown_code_is_refused(code):
         ("[commands]\nfly = ['vole']", "fly"),
         ("[commands]\nreplace = ['change {words}']", "needs"),
         ("[case]\nupper = ['(']", "regular expression"),
+        ("[sound]\nrules = [['a', '\\2']]", "regular expression"),
         ("escap = 'x'", "unknown field"),
     ],
 )
@@ -47,6 +48,13 @@ def test_a_faulty_language_file_is_named(content, cause):
     (profile.user_folder() / "fr.toml").write_text(content)
     with pytest.raises(InputError, match=rf"fr\.toml.*({cause})"):
         profile.load("fr")
+
+
+@pytest.mark.parametrize("code", ["en", "fr-CA", "de-CH", "es-MX"])
+def test_the_bundled_files_pass_the_checks_on_users_files(code):
+    language = profile.load(code)
+    language.check()
+    assert len(language.spelling.alphabet) == 26
 
 
 def test_tokens_are_whole_words():
