@@ -82,7 +82,7 @@ def _translate(args: argparse.Namespace, preferences: Preferences) -> int:
     memory = args.memory and memories.resolve(args.memory)
     document, info = prepare(args.file, args.source_language, args.target_language, memory)
     setup = options.setup_from(args, info.source_language, info.target_language)
-    if setup.nbest or args.variant:
+    if setup.nbest or setup.variant not in ("full", "none"):
         from dictate.speech.assistant import Assistant
 
         Assistant(

@@ -1,9 +1,14 @@
 """Running the application on a job, and closing everything afterwards."""
 
+import gc
+import os
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dictate.documents import tags
@@ -19,6 +24,20 @@ from dictate.workbench.tasks import Threads
 
 if TYPE_CHECKING:
     from dictate.evidence.resources import Resources
+
+
+@contextmanager
+def _screen_kept_clean() -> Iterator[None]:
+    """Textual draws on standard error, where the sound libraries also print. Give it a copy of its own."""
+    usual = sys.__stderr__
+    with os.fdopen(os.dup(2), "w", encoding="utf-8") as screen, Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        sys.__stderr__ = sys.stderr = screen  # type: ignore[misc]
+        try:
+            yield
+        finally:
+            os.dup2(screen.fileno(), 2)
+            sys.__stderr__ = sys.stderr = usual  # type: ignore[misc]
 
 
 def translate(
@@ -52,8 +71,10 @@ def translate(
 
     ear.on_loaded = loaded
     try:
-        app = Translating(ear, tasks, notice)
-        app.run()
+        gc.freeze()  # or each full collection would walk the whole document, between a key and its echo
+        with _screen_kept_clean():
+            app = Translating(ear, tasks, notice)
+            app.run()
     finally:
         ear.close()
         bench.close()

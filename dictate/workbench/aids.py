@@ -1,5 +1,6 @@
 """What is known about the current segment and the next few, fetched before the translator gets there."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 LOOKED_UP = 3  # segments, from the current one on
 TRANSLATED = 8
+TAGGED_WORDS = 4
+_PAIR = re.compile(r"⟦(\d+)⟧(?=(.*?)⟦/\1⟧)")
 SHOWN = 2  # of the MT's translations
 
 
@@ -47,8 +50,8 @@ class Aids:
     ) -> None:
         self.library, self.helper, self.tasks = library, helper, tasks
         self._editor, self._preferences = editor, preferences
-        self._lookups: dict[str, Lookup] = {}  # by source, like the translations
-        self._translations: dict[str, tuple[str, ...]] = {}
+        self._lookups: dict[str, Lookup] = {}  # by source
+        self._translations: dict[str, tuple[str, ...]] = {}  # by source, without its tags
         self._upcoming: list[Segment] = []
         self._here: tuple[int, str] | None = None
 
@@ -58,7 +61,7 @@ class Aids:
 
     @property
     def translations(self) -> tuple[str, ...]:
-        return self._translations.get(self._editor.segment.source, ())
+        return self._translations.get(tags.strip(self._editor.segment.source), ())
 
     @property
     def suggestions(self) -> list[Suggestion]:
@@ -88,7 +91,7 @@ class Aids:
         later = (segments[at] for at in range(index + 1, len(segments)))
         waiting = (segment for segment in later if not (segment.confirmed or segment.locked))
         self._upcoming = [segments[index], *islice(waiting, TRANSLATED - 1)]
-        wanted = {segment.source for segment in self._upcoming}
+        wanted = {text for each in self._upcoming for text in (each.source, tags.strip(each.source))}
         self._lookups = {source: found for source, found in self._lookups.items() if source in wanted}
         self._translations = {
             source: found for source, found in self._translations.items() if source in wanted
@@ -99,18 +102,33 @@ class Aids:
 
     def poll(self) -> None:
         """Collect the translations that the MT has finished since the last call."""
-        for place, segment in enumerate(self._upcoming[:LOOKED_UP]):
-            if segment.source not in self._translations:
-                work = partial(self._translate, segment.source, self._context(segment))
-                self.tasks.run("translations", work, latest=f"translations {place}")
+        contexts = [*map(self._context, self._upcoming[:LOOKED_UP]), *self._tagged()]
+        for place, context in enumerate(contexts):
+            if context.source not in self._translations:
+                self.tasks.run(
+                    "translations", partial(self._translate, context), latest=f"translations {place}"
+                )
+
+    def gloss(self, phrase: str) -> str:
+        """The MT's translation of some tagged words, if it is ready. It shows where the tags belong."""
+        found = self._translations.get(phrase, ("",))[0]
+        return found if len(found.split()) <= 2 * TAGGED_WORDS else ""
+
+    def _tagged(self) -> list[Context]:
+        segment = self._editor.segment
+        phrases = [tags.strip(found[2]) for found in _PAIR.finditer(segment.source)]
+        short = [phrase for phrase in phrases if 0 < len(phrase.split()) <= TAGGED_WORDS]
+        return [Context(segment.parts[0], phrase) for phrase in short[:LOOKED_UP]]
 
     def _context(self, segment: Segment) -> Context:
         hints = self._lookups.get(segment.source, Lookup()).hints
         return Context(segment.parts[0], tags.strip(segment.source), "", hints)
 
-    def _translate(self, source: str, context: Context) -> None:
+    def _translate(self, context: Context) -> None:
         if found := self.helper.translations(context):
-            self.tasks.post(lambda: self._translations.update({source: tuple(each.text for each in found)}))
+            self.tasks.post(
+                lambda: self._translations.update({context.source: tuple(each.text for each in found)})
+            )
 
     def _look_up(self, source: str) -> Lookup:
         resources = self.library.resources
@@ -123,6 +141,7 @@ class Aids:
             if self._editor.last in (Kind.OPEN, Kind.MOVE):
                 self._prefill(lookup.exact, Origin.MEMORY)
             contexts = [self._context(each) for each in self._upcoming]
+            contexts[2:2] = self._tagged()  # needed sooner than the segment after next
             self.tasks.run("translations", partial(self.helper.look_ahead, contexts), latest="look ahead")
             self.poll()
 

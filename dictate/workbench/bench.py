@@ -21,6 +21,7 @@ from dictate.workbench.words import core, plain, words_of
 if TYPE_CHECKING:
     from dictate.workbench.voice import Voice
 
+_OFFER = "Ctrl+P gives this translation to every occurrence."
 ASIDES = ("reading", "glossary", "concordance")  # the views whose time is preparation
 
 
@@ -71,9 +72,11 @@ class Workbench:
         if not (segment.confirmed or segment.locked):
             if not segment.target.strip():
                 raise InputError("This segment has no translation yet. Speak or type one, or move on.")
-            editor.confirm()
+            editor.confirm(self.aids.gloss)
             self._propagate()
             self.job.commit(wait=True)
+            self._learn()
+            self._check(editor.segment)
             self.go_to_unconfirmed()
         else:
             editor.go(editor.index + 1)
@@ -165,9 +168,7 @@ class Workbench:
                     editor.splice(Kind.AUTO, 0, len(other.target), target, Origin.REPEATED, detail="prefill")
         if others := [at for at in self._differing(editor.index) if self.job.segments[at].target]:
             self._fixed = editor.segment.id
-            editor.tell(
-                f"This sentence reads differently in {_occurrences(others)}. Ctrl+P passes the fix on."
-            )
+            editor.tell(f"This sentence reads differently in {_occurrences(others)}. {_OFFER}")
 
     def _learn(self) -> None:
         """From each segment confirmed since the last call, by whatever intent."""
@@ -175,22 +176,28 @@ class Workbench:
         for event in events:
             if event.kind is Kind.CONFIRM:
                 segment = self.job.segments[self.job.position[event.segment]]
-                others = [self.job.segments[at].target for at in self.job.occurrences[segment.source]]
-                work = partial(self._learn_and_check, segment, [text for text in others if text])
-                self.aids.tasks.run(LANE, work, partial(self._checked, segment))
+                self.warnings.pop(segment.id, None)
+                self.aids.tasks.run(LANE, partial(self._remember, segment))
 
-    def _learn_and_check(self, segment: Segment, others: list[str]) -> list[str]:
+    def _remember(self, segment: Segment) -> None:
         self.library.resources.confirm(
-            str(segment.id), segment.source, segment.target, tags.strip(segment.dictated)
+            segment.id, segment.source, segment.target, tags.strip(segment.dictated)
         )
-        return [
-            finding.message for finding in self.library.checker.check(segment.source, segment.target, others)
-        ]
+
+    def _check(self, segment: Segment) -> None:
+        others = [self.job.segments[at].target for at in self.job.occurrences[segment.source]]
+
+        def warnings() -> list[str]:
+            findings = self.library.checker.check(segment.source, segment.target, filter(None, others))
+            return [finding.message for finding in findings]
+
+        self.aids.tasks.run(LANE, warnings, partial(self._checked, segment))
 
     def _checked(self, segment: Segment, warnings: list[str]) -> None:
         self.warnings[segment.id] = warnings
-        if warnings and segment.id in self.job.position and segment.id != self._fixed:
-            self.editor.tell(f"Segment {self.job.position[segment.id] + 1}: {' '.join(warnings)}")
+        if warnings and (index := self.job.position.get(segment.id)) is not None:
+            offer = f" {_OFFER}" if segment.id == self._fixed and self._differing(index) else ""
+            self.editor.tell(f"Segment {index + 1}: {' '.join(warnings)}{offer}")
 
 
 def _occurrences(others: list[int]) -> str:

@@ -140,7 +140,7 @@ class Corrector:
 
     def _stops(self) -> list[Heard]:
         if not (doubts := self.doubts):
-            raise InputError("No word is doubtful. Move to a word to see its alternatives.")
+            raise InputError("No word is doubtful. Ctrl+L lists the alternatives of the word at the cursor.")
         return doubts
 
     def _visit(self, word: Heard) -> None:

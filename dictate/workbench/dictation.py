@@ -6,6 +6,7 @@ from typing import Any
 
 from dictate import settings
 from dictate.documents import tags
+from dictate.errors import InputError
 from dictate.language.writing import Place, Style, Writing, write
 from dictate.speech.results import Recognition
 from dictate.workbench.aids import Aids
@@ -89,6 +90,8 @@ class Dictation:
         writing = write(
             words, language, place, automatic=self._automatic, pauses=pauses, quoted=kind is Kind.COMMAND
         )
+        if not (writing.text or writing.erase):
+            raise InputError("Nothing could be made of that. Say it again.")
         # What must be erased may lie in front of tags, which stay.
         visible = [at for at, character in enumerate(masked(segment.target[:start])) if character != "\0"]
         erased = visible[len(visible) - writing.erase :]

@@ -4,8 +4,7 @@ The recogniser expects a translation, so it bends a command towards prose. Here 
 command that the words resemble, and the sound decides."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from itertools import product
 
 from rapidfuzz.distance import Levenshtein
@@ -15,46 +14,34 @@ from dictate.evidence.hints import Context, Hints, Translation
 from dictate.language.commands import is_escaped, parse_command, phrases
 from dictate.language.sound import sound
 from dictate.language.tokens import tokenize
-from dictate.speech.results import Recognition, Word
+from dictate.speech.results import Recognition
 from dictate.workbench.helper import Said
 
 LONGEST = 8  # words in the utterance
 SURE = 0.97  # words that are all this certain get no second hearing
 SLIPS = 0.3  # the share of phonemes that may differ
-CERTAIN = 0.08  # with no more than that, the words are the command with its spaces in other places
 _RIVALS = 3  # of the recogniser's candidates
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
 def reconsidered(
-    said: Said,
-    language: str,
-    text: str,
-    known: Sequence[str],
-    recognise: Callable[[Samples, Context], Recognition],
+    said: Said, language: str, text: str, recognise: Callable[[Samples, Context], Recognition]
 ) -> Said:
-    """A command may name words of `text`. The likely translations in `known` help to spell its new ones."""
+    """A command may name words of `text`."""
     first = said.recognition
     if not 0 < len(first.words) <= LONGEST or all(word.confidence >= SURE for word in first.words):
         return said
     if parse_command(first.text, language, text) or is_escaped(first.text.split(), language):
         return said
-    expected_words = set(tokenize(" ".join(known)))
-    found = {
-        (slips, len(set(command.split()) - expected_words), len(command), command)
+    found = [
+        (slips, len(command), command)
         for heard in {first.text, *(candidate for candidate, _ in first.candidates[:_RIVALS])}
-        for slips, command in _resembling(tokenize(heard), language, tokenize(text), expected_words)
-    }
+        for slips, command in _resembling(tokenize(heard), language, tokenize(text))
+    ]
     if not found:
         return said
-    slips, *_, nearest = min(found)
-    command = f"{nearest.capitalize()}."
-    if slips <= CERTAIN * len(_key(nearest, language)):
-        second = replace(first, words=tuple(Word(word, 0, 0) for word in command.split()), alternatives=())
-    else:
-        second = recognise(
-            said.audio, Context(said.context.index, "", hints=Hints((Translation(command, 1),)))
-        )
+    nearest = Translation(f"{min(found)[-1].capitalize()}.", 1)
+    second = recognise(said.audio, Context(said.context.index, "", hints=Hints((nearest,))))
     return said._replace(recognition=second) if parse_command(second.text, language, text) else said
 
 
@@ -66,14 +53,10 @@ def _runs(words: list[str]) -> set[str]:
     return {" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)}
 
 
-def _resembling(
-    heard: list[str], language: str, text: list[str], expected: set[str]
-) -> Iterator[tuple[int, str]]:
+def _resembling(heard: list[str], language: str, text: list[str]) -> Iterator[tuple[int, str]]:
     """Commands with their slots filled, after the number of phonemes by which each differs."""
-    wanted, new = _key(" ".join(heard), language), _runs(heard[1:])
-    sounds = {_key(words, language) for words in new}
-    new |= {word for word in expected if _key(word, language) in sounds}
-    fillings = {"words": _runs(text), "text": new, "number": set("123456789"), "letters": set()}
+    wanted = _key(" ".join(heard), language)
+    fillings = {"words": _runs(text), "text": _runs(heard[1:]), "number": set("123456789"), "letters": set()}
     for phrase in (phrase for wordings in phrases(language).values() for phrase in wordings):
         opening = _key(phrase.partition("{")[0], language)
         if " " not in phrase or Levenshtein.normalized_distance(opening, wanted[: len(opening)]) > SLIPS:

@@ -47,6 +47,7 @@ class _Expected:
 
     segment: int
     context: Context
+    at_end: bool
     aside: bool  # spoken during a pause or in another view, so it is neither written nor kept
 
 
@@ -186,7 +187,10 @@ class Ear:
             self.source.start()
 
     def _began(self) -> None:
-        self._expected.append(_Expected(self.bench.editor.segment.id, self._context, bool(self.bench.away)))
+        editor = self.bench.editor
+        self._expected.append(
+            _Expected(editor.segment.id, self._context, editor.at_end, bool(self.bench.away))
+        )
 
     def _recognised(self, said: Said) -> None:
         self._tasks.post(partial(self._arrived, said))
@@ -200,7 +204,7 @@ class Ear:
     def _examine(self) -> None:
         said, context = self._arrivals[0], self._expected[0].context
         language, recognise = self.bench.job.info.target_language, self.bench.aids.helper.recognise
-        text, known = tags.strip(self.bench.editor.segment.target), self.bench.aids.translations
+        text = tags.strip(self.bench.editor.segment.target)
 
         def examined() -> Said:
             from dictate.workbench.doubletake import reconsidered
@@ -209,7 +213,7 @@ class Ear:
             with suppress(DictateError):  # the first hearing is better than none
                 if said.recognition.words and context.source != said.context.source:  # a command has moved on
                     heard = Said(context, said.audio, recognise(said.audio, context))
-                heard = reconsidered(heard, language, text, known, recognise)
+                heard = reconsidered(heard, language, text, recognise)
             return heard
 
         self._tasks.run("speech", examined, self._take)
@@ -224,20 +228,20 @@ class Ear:
 
     def _use(self, said: Said, expected: _Expected) -> None:
         bench, editor = self.bench, self.bench.editor
-        self.live, confirming, was, away = "", self._confirm_at == editor.steps, editor.segment.id, bench.away
+        away, steps, segment = bench.away, editor.steps, editor.segment.id
+        self.live = ""
         if away == "pause" and bench.voice.says_resume(said):
             bench.resume()
         elif not expected.aside:
-            bench.voice.hear(said, expected.segment)
-        if bench.away != away:
-            for later in self._expected:
-                later.aside = bool(bench.away)
-        if editor.segment.id != was:
-            bench.settle()
-            for later in self._expected:
+            bench.voice.hear(said, expected.segment, at_end=expected.at_end)
+        bench.settle()
+        for later in self._expected:  # what the translator said next was meant to follow on from this
+            later.aside = bool(bench.away) if bench.away != away else later.aside
+            later.at_end = editor.at_end if editor.steps != steps else later.at_end
+            if editor.segment.id != segment:
                 later.segment, later.context = editor.segment.id, bench.aids.context()
-        elif confirming and not bench.away:
-            self._confirm_at = editor.steps
+        if self._confirm_at == steps and editor.segment.id == segment and not bench.away:
+            self._confirm_at = editor.steps if self._expected else -1
             if not self._expected:
                 bench.confirm()
 

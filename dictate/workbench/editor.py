@@ -56,6 +56,10 @@ class Editor:
     def selected(self) -> str:
         return self.segment.target[slice(*self.selection)]
 
+    @property
+    def at_end(self) -> bool:
+        return self.anchor == self.cursor == len(self.segment.target)
+
     def log(self, kind: Kind, **fields: Any) -> None:
         self.job.log(kind, self.segment.id, **fields)
         if kind not in (Kind.AUTO, Kind.OFFER, Kind.SPEECH, Kind.REPLAY):
@@ -92,6 +96,17 @@ class Editor:
             yield
         finally:
             self.index, self.anchor, self.cursor, self.owed = place
+
+    @contextmanager
+    def appending(self) -> Iterator[None]:
+        """Add to the end while the translator is busy further up, and leave them as they were."""
+        place, state = (self.anchor, self.cursor), (self.steps, self.last, self.owed)
+        self.rest()
+        try:
+            yield
+        finally:
+            self.anchor, self.cursor = (min(at, len(self.segment.target)) for at in place)
+            self.steps, self.last, self.owed = state
 
     def select(self, anchor: int, cursor: int) -> None:
         anchor, cursor = snapped(self.segment.target, anchor), snapped(self.segment.target, cursor)
@@ -195,14 +210,14 @@ class Editor:
                 start, end = (len("".join(old[:at])) for at in bounds)
                 self.splice(kind, start, end, "".join(new[first:last]), origin, **fields)
 
-    def confirm(self) -> None:
-        """Mark the segment as finished, with the tags that were left out put in."""
+    def confirm(self, gloss: Callable[[str], str] | None = None) -> None:
+        """Mark the segment as finished, and place any missing tags. `gloss` translates a phrase."""
         source, target = self.segment.source, self.segment.target
         self.require_unlocked()
         if tags.missing(source, target):
             from dictate.documents.placement import place
 
-            self.rewrite(Kind.AUTO, place(source, target), Origin.AUTOMATIC, fix=False, detail="tags")
+            self.rewrite(Kind.AUTO, place(source, target, gloss), Origin.AUTOMATIC, fix=False, detail="tags")
         self.remember()
         done = replace(self.segment, confirmed=True)
         self.job.put(done)

@@ -35,8 +35,9 @@ class Job:
         """Without a `writer`, nothing is kept."""
         self.info = info
         self.document = document
-        self.now = now
         self.events = writer.job.events() if writer else []
+        behind = self.events[-1].time - now() if self.events else 0  # the computer's clock was set back
+        self.now = (lambda: now() + behind) if behind > 0 else now
         self.clock = Clock(self.events)
         self.segments: list[Segment] = []
         self.removed: list[Segment] = []

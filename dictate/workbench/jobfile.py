@@ -103,8 +103,8 @@ class JobFile:
 
     def _read(self, query: str, kind: type[T]) -> T:
         with self._database() as database:
-            rows = ",".join([data for (data,) in database.execute(query)])
-            return msgspec.json.decode(f"[{rows}]", type=kind)
+            (rows,) = database.execute(f"SELECT group_concat(data) FROM ({query})").fetchone()
+            return msgspec.json.decode(f"[{rows or ''}]", type=kind)
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

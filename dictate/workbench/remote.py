@@ -116,6 +116,8 @@ class RemoteAssistant:
         with self._lock:
             if self._closed:
                 raise Crashed(STOPPED)
+            if self._process:
+                self._process.kill()
             command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
             self._process = process = subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
@@ -132,8 +134,8 @@ class RemoteAssistant:
 
     def _watch(self, channel: Channel) -> None:
         channel.serve()
-        self._channel = None
-        if not self._closed:
+        if self._channel is channel and not self._closed:
+            self._channel = None
             self._handlers["error"](Crashed(STOPPED))
 
     def _tell(self, *message: Any) -> None:

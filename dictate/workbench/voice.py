@@ -6,6 +6,7 @@ from dictate.audio.samples import RATE
 from dictate.documents import tags
 from dictate.errors import InputError
 from dictate.language.commands import Action, Command, parse_command
+from dictate.language.sound import sound
 from dictate.language.tokens import tokenize
 from dictate.workbench.dictation import Dictation
 from dictate.workbench.events import Kind
@@ -28,8 +29,8 @@ class Voice:
         self._dictation = Dictation(bench.editor, bench.aids)
         self._left: int | None = None  # the id of the segment that continuous mode has just moved on from
 
-    def hear(self, said: "Said | Utterance", segment: int | None = None) -> None:
-        """`segment` is the id of the one that was current when the speech began."""
+    def hear(self, said: "Said | Utterance", segment: int | None = None, *, at_end: bool = False) -> None:
+        """When the speech began, `segment` was the current one's id, and the cursor was `at_end` or not."""
         bench, editor, job = self._bench, self._editor, self._bench.job
         if not said.recognition.words:
             return
@@ -46,6 +47,9 @@ class Voice:
             with editor.visiting(index):
                 self._dictation.add(said.recognition, utterance)
             editor.tell(f"Your last words went into segment {index + 1}. Check it and confirm it.")
+        elif at_end and not editor.at_end:
+            with editor.appending():
+                self._dictation.add(said.recognition, utterance)
         else:
             self._dictation.add(said.recognition, utterance)
             if bench.preferences.continuous and self._sounds_complete():
@@ -111,7 +115,7 @@ class Voice:
                 self._edit(command)
 
     def _edit(self, command: Command) -> None:
-        editor, action, words = self._editor, command.action, command.text.split()
+        editor, action, words = self._editor, command.action, self._respelt(command)
         target = editor.segment.target
         start, end = editor.selection if action is Action.SPELL else self._named(command)
         fix = editor.recognised(start - 1, end + 1) if end > start else editor.owed > 0
@@ -146,6 +150,17 @@ class Voice:
                 self._dictation.insert(Kind.COMMAND, words, at, at, **fields)
         editor.rest()
 
+    def _respelt(self, command: Command) -> list[str]:
+        """A command's new words are heard out of context. One that the MT has, and the text lacks, is likelier
+        than its homophones."""
+        language, present = self._editor.job.info.target_language, tokenize(self._editor.segment.target)
+        expected = tokenize(" ".join(self._bench.aids.translations))
+        missing = {sound(word, language): word for word in reversed(expected) if word not in present}
+        return [
+            word if word in expected or not word.islower() else missing.get(sound(word, language), word)
+            for word in command.text.split()
+        ]
+
     def _named(self, command: Command) -> tuple[int, int]:
         """The words that a command names. "That" is the selection, the last burst, or the last word."""
         editor, target = self._editor, self._editor.segment.target
@@ -160,7 +175,7 @@ class Voice:
 
     def _sounds_complete(self) -> bool:
         editor = self._editor
-        if editor.last is not Kind.DICTATE or editor.cursor < len(editor.segment.target):
+        if editor.last is not Kind.DICTATE or not editor.at_end:
             return False
         words = tokenize(tags.strip(editor.segment.target))
         expected = [

@@ -102,7 +102,7 @@ def test_a_repetition_is_prefilled_and_a_later_fix_is_offered_to_it(start):
     keys(bench, "-le.")
     bench.confirm()
     assert targets(bench) == ["Fermez-le.", "", "Fermez", "Fermez-le."]
-    assert "segment 3" in bench.notices[-1]
+    assert "Ctrl+P" in bench.notices[-1]
     do(bench, bench.pass_on_fix)
     assert (targets(bench)[2], bench.job.segments[2].confirmed) == ("Fermez-le.", True)
 
@@ -202,3 +202,10 @@ def test_any_sequence_of_intents_leaves_a_sound_job(steps):
         assert all(segment.target[word.start : word.end].strip() for word in segment.heard)
     assert bench.job.unconfirmed == sum(not segment.confirmed for segment in bench.job.segments)
     assert_log_rebuilds(bench.job)
+
+
+def test_the_mt_shows_where_tagged_words_have_gone(start):
+    bench = start("She has a **red** car now.", Script({"red": "rouge"}), name="text.md")
+    keys(bench, "Elle a maintenant une voiture rouge.")
+    bench.confirm()
+    assert targets(bench) == ["Elle a maintenant une voiture ⟦1⟧rouge⟦/1⟧."]

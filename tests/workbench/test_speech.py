@@ -79,7 +79,7 @@ def test_speech_replaces_a_prefill_that_nobody_has_touched(start):
         (["Majuscule chat."], "Le Chat noir dort sur le tapis."),
         (["Sélectionne chat.", "Épelle R A T."], "Le rat noir dort sur le tapis."),
         (["Supprime noir.", "Annule."], HEARD),
-        (["Supprime noir.", "Annule.", "Rétablis."], "Le chat dort sur le tapis."),
+        (["Supprime noir.", "Annule.", "Rétablir."], "Le chat dort sur le tapis."),
         (["Supprime noir.", "Du salon."], "Le chat dort sur le tapis du salon."),
         (["Efface ça."], ""),
         (["Segment suivant."], ""),
@@ -90,6 +90,13 @@ def test_voice_commands(start, utterances, expected):
     bench = start(f"{SOURCE} Next.")
     say(bench, HEARD, (2, 3, "soir"))
     assert [say(bench, text) for text in utterances][-1] == expected
+
+
+def test_a_commands_new_word_is_spelt_as_the_mt_has_it(start):
+    bench = start(SOURCE, Script({SOURCE: HEARD}))
+    say(bench, "Le chat gris dort sur le tapis.")
+    assert say(bench, "Remplace gris par noire.") == HEARD
+    assert say(bench, "Remplace noir par noire.") == "Le chat noire dort sur le tapis."
 
 
 def test_a_tag_is_placed_by_voice(start):
@@ -189,11 +196,8 @@ def test_what_sounds_nearly_like_a_command_is_heard_again_expecting_it():
         return said(asked[-1]).recognition
 
     def heard(text):
-        return reconsidered(
-            said(text), "fr", "Le chat blanc dort.", ["Le chat noir"], recognise
-        ).recognition.text
+        return reconsidered(said(text), "fr", "Le chat blanc dort.", recognise).recognition.text
 
-    assert heard("Remplaçable* en par noire.") in ("Remplacer blanc par noir.", "Remplace blanc par noir.")
     assert heard("Et façon.*") == "Efface ça."
     assert [heard(text) for text in ("Au jardin.*", "Établi.*", "Et façon.")] == [
         "Au jardin.",
@@ -201,3 +205,12 @@ def test_what_sounds_nearly_like_a_command_is_heard_again_expecting_it():
         "Et façon.",
     ]
     assert asked == ["Efface ça."]
+
+
+def test_a_burst_on_its_way_does_not_land_on_a_word_selected_meanwhile(hearing):
+    bench, _, _, begin = hearing
+    say(bench, "Le chas* noir", (1, 2, "chat"))
+    arrive = begin()
+    do(bench, bench.corrector.next_doubt)
+    arrive("dort sur le tapis.")
+    assert do(bench, bench.corrector.pick, 1) == HEARD
