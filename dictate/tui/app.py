@@ -25,5 +25,8 @@ class Translating(App[None]):
         self.theme = ear.bench.preferences.theme
         sys.setswitchinterval(0.001)  # seconds that a key may wait for a background thread, each time
 
+    async def action_quit(self) -> None:
+        self.desk.act(self.desk.leave)
+
     def get_default_screen(self) -> Screen[None]:
         return self.desk

@@ -41,6 +41,7 @@ class Desk(Screen[None]):
         self._title, self._pane, self._status = Panel("title"), Panel("pane"), Panel("status")
         self._total, self._totalled = self.bench.job.clock.total(), 0
         self._ticks = 0
+        self._leaving = False
         self.editor.tell = self.tell
         self.tell(notice)
 
@@ -75,7 +76,7 @@ class Desk(Screen[None]):
             return
         self._title.show([bars.title(bench, palette, width)], palette.bar)
         self.grid.draw(palette, "" if bench.away else self.ear.live)
-        notice = self._pause_notice() or bench.job.trouble or self.notice
+        notice = self._pause_notice() or f"{bench.job.trouble or ''} {self.notice}".strip()
         lines = pane(self.ear, palette, width, self._pane.size.height, notice, self.grid.target_only)
         self._pane.show(lines, palette.page)
         self._draw_status()
@@ -102,12 +103,15 @@ class Desk(Screen[None]):
         if self._totalled != len(job.events):
             self._total, self._totalled = job.clock.total(), len(job.events)
         self.act(self.bench.aids.poll)
+        if self._leaving and not (self.ear.busy or job.trouble):
+            self.app.exit()
 
     # Input
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
         event.prevent_default()
+        self._leaving = False
         character = event.character or ""
         if self.bench.away == "pause":
             self.act(self.bench.resume)
@@ -188,6 +192,16 @@ class Desk(Screen[None]):
     def switch_theme(self) -> None:
         self.app.theme = "light" if self.app.theme == "dark" else "dark"
         self.palette = PALETTES[self.app.theme]
+
+    def leave(self) -> None:
+        """Asked once, it waits for words that are on their way, and for a disk that is full."""
+        if not self._leaving and (self.ear.busy or self.bench.job.trouble):
+            self._leaving = True
+            self.ear.close()
+            self.ear.flush()
+            self.tell("Quitting once everything is saved. Ctrl+Q again quits now.")
+        else:
+            self.app.exit()
 
     def confirm_saved(self) -> None:
         self.tell("Every key is saved as you go. To deliver, quit and run: dictate export")

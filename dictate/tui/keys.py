@@ -115,7 +115,7 @@ SECTIONS = {
         Key("f8", "F8", "Summary of your speed", _view("summary")),
         Key("f12", "F12", "Dark or light theme", lambda d: d.switch_theme()),
         Key("ctrl+s", "Ctrl+S", "Not needed: every key is saved", lambda d: d.confirm_saved()),
-        Key("ctrl+q", "Ctrl+Q", "Quit", lambda d: d.app.exit()),
+        Key("ctrl+q", "Ctrl+Q", "Quit", lambda d: d.leave()),
     ],
 }
 

@@ -1,7 +1,9 @@
 """The lower pane: the open list of alternatives, or else what is known about the segment."""
 
+from itertools import zip_longest
+
 from dictate.documents import tags
-from dictate.tui.lines import Line, Run, hanging, length, on, wrapped
+from dictate.tui.lines import Line, Run, hanging, length, on, padded, wrapped
 from dictate.tui.palette import Palette
 from dictate.workbench.aids import Suggestion
 from dictate.workbench.bench import Workbench
@@ -10,6 +12,7 @@ from dictate.workbench.events import Origin
 from dictate.workbench.segment import Option
 
 _LABEL = 9  # cells
+_ROWS = 5  # of choices; more go in a second column, if need be without the words that they replace
 _PREFILLS = {
     Origin.REPEATED: "Filled in from the same sentence elsewhere",
     Origin.MEMORY: "Filled in from the memory",
@@ -40,12 +43,12 @@ def _choices(bench: Workbench, palette: Palette, width: int) -> list[Line]:
         [(f" {number} ", palette.accent), *_choice(bench, choice, palette)]
         for number, choice in enumerate(bench.corrector.choices, 1)
     ]
-    rows = 5
-    column = max(map(length, items[:rows])) + 3
-    if len(items) <= rows or column + max(map(length, items[rows:])) > width:
-        return [line for item in items for line in hanging(item[0], item[1:], width)]
-    pairs = zip(items[:rows], [*items[rows:], *[[]] * rows], strict=False)
-    return [(*left, (" " * (column - length(left)), palette.plain), *right) for left, right in pairs]
+    for shown in (items, [item[:2] if item[1][1] == palette.strong else item for item in items]):
+        column = max(map(length, shown[:_ROWS])) + 3
+        if len(shown) > _ROWS and column + max(map(length, shown[_ROWS:])) <= width:
+            pairs = zip_longest(shown[:_ROWS], shown[_ROWS:], fillvalue=())
+            return [(*padded(left, column), *right) for left, right in pairs]
+    return [line for item in items for line in hanging(item[0], item[1:], width)]
 
 
 def _choice(bench: Workbench, choice: Option, palette: Palette) -> list[Run]:

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dictate.documents import tags
+from dictate.errors import StorageError
 from dictate.speech.setup import Setup
 from dictate.tui.app import Translating
+from dictate.tui.lines import visible
 from dictate.workbench.bench import Workbench
 from dictate.workbench.ear import Ear, Source, microphone
 from dictate.workbench.job import Job
@@ -38,6 +40,16 @@ def _screen_kept_clean() -> Iterator[None]:
         finally:
             os.dup2(screen.fileno(), 2)
             sys.__stderr__ = sys.stderr = usual  # type: ignore[misc]
+
+
+def _close(bench: Workbench) -> None:
+    """What could not be saved is printed, so that it can still be copied from the terminal."""
+    try:
+        bench.close()
+    except StorageError:
+        for index, segment in bench.job.unsaved():
+            print(f"Not saved, segment {index + 1}: {visible(segment.target)}")
+        raise
 
 
 def translate(
@@ -77,5 +89,5 @@ def translate(
             app.run()
     finally:
         ear.close()
-        bench.close()
+        _close(bench)
     return app.return_code or 0

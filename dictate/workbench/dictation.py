@@ -48,6 +48,8 @@ class Dictation:
     def add(self, recognition: Recognition, utterance: int) -> None:
         """At the cursor, or in place of the selection or of a prefill that nobody has touched."""
         editor, before = self._editor, self._editor.segment
+        if editor.last is Kind.PICK:  # that correction is over
+            editor.rest()
         start, end = editor.selection
         if not before.confirmed and start == len(before.target) and PREFILLED.issuperset(before.origins):
             start = 0

@@ -54,6 +54,11 @@ class Job:
         """Why the latest changes are not yet on the disk."""
         return self._writer.trouble if self._writer else None
 
+    def unsaved(self) -> list[tuple[int, Segment]]:
+        """The segments whose translations are not in the file, with their positions."""
+        waiting = self._writer.waiting() if self._writer else set()
+        return [(at, segment) for at, segment in enumerate(self.segments) if segment.id in waiting]
+
     def describe(self, info: JobInfo) -> None:
         self.info = info
         if self._writer:

@@ -112,4 +112,6 @@ class JobFile:
             with closing(connect(self.path)) as database:
                 yield database
         except (sqlite3.Error, msgspec.DecodeError) as error:
-            raise StorageError(f"{self.path} cannot be read as a job ({error}). Restore a copy.") from None
+            disk = isinstance(error, sqlite3.OperationalError)
+            remedy = "Check that the disk has free space" if disk else "Restore a copy"
+            raise StorageError(f"{self.path} cannot be read as a job ({error}). {remedy}.") from None

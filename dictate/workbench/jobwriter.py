@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dictate.audio.samples import Samples
 
 _SYNC = 1.0  # seconds without a change before the file is synced to the disk, or a failed write retried
+_PUT_SEGMENT = "UPDATE segments SET data = ? WHERE id = ?"
 _Statement = tuple[str, tuple[object, ...]]
 
 
@@ -113,7 +114,7 @@ class JobWriter:
         self._staged += [(insert, (each.id, place, _json(each))) for place, each in enumerate(segments)]
 
     def put_segment(self, segment: Segment) -> None:
-        self._staged.append(("UPDATE segments SET data = ? WHERE id = ?", (_json(segment), segment.id)))
+        self._staged.append((_PUT_SEGMENT, (_json(segment), segment.id)))
 
     def put_event(self, event: Event) -> None:
         self._staged.append(("INSERT INTO events (data) VALUES (?)", (_json(event),)))
@@ -134,6 +135,10 @@ class JobWriter:
         """Until all that was committed would survive a crash of this process, or cannot be written."""
         with self._changed:
             self._changed.wait_for(lambda: not self._queue or self.trouble, _SYNC)
+
+    def waiting(self) -> set[object]:
+        """The ids of the segments whose changes are not yet written."""
+        return {values[-1] for statement, values in self._queue[:] if statement == _PUT_SEGMENT}
 
     def close(self) -> None:
         """Raises StorageError if something could still not be written."""

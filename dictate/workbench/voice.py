@@ -151,8 +151,8 @@ class Voice:
         editor.rest()
 
     def _respelt(self, command: Command) -> list[str]:
-        """A command's new words are heard out of context. One that the MT has, and the text lacks, is likelier
-        than its homophones."""
+        """A command's new words are heard out of context. One that the MT has, and the text lacks,
+        is likelier than its homophones."""
         language, present = self._editor.job.info.target_language, tokenize(self._editor.segment.target)
         expected = tokenize(" ".join(self._bench.aids.translations))
         missing = {sound(word, language): word for word in reversed(expected) if word not in present}

@@ -164,6 +164,18 @@ async def test_markup_and_control_characters_stay_text_and_a_click_places_the_cu
         assert (s.bench.editor.index, s.bench.editor.cursor) == (0, 3)
 
 
+async def test_quitting_waits_for_the_words_that_are_on_their_way(running):
+    async with running() as s:
+        s.script.on_speech()
+        await s.sees("Recognising")
+        await s.press("ctrl+q")
+        await s.sees("Quitting once")
+        s.script.on_utterance(said("Le chat noir dort.", context=s.script.context()))
+        while s.pilot.app.return_code is None:
+            await asyncio.sleep(0.01)
+    assert targets(s.bench)[0] == "Le chat noir dort."
+
+
 async def test_no_key_breaks_a_tiny_screen_with_a_huge_segment(running):
     async with running("word " * 400 + "end. Next.", (20, 8)) as s:
         s.pilot.app.desk.act(lambda: s.bench.editor.type("mot 日本語 " * 200))

@@ -9,6 +9,8 @@ import pytest
 from dictate.audio.files import encode, read_audio
 from dictate.audio.samples import RATE
 from dictate.cli import main
+from dictate.study import stored
+from dictate.study.conditions import FILE_NAME, Condition, Schedule
 from dictate.workbench.jobfile import JobFile
 
 FIXTURES = Path(__file__).parents[2] / "audio_fixtures"
@@ -92,6 +94,40 @@ def test_with_no_model_and_no_microphone_typing_still_works(terminal, tmp_path, 
     terminal.press("Enter")
     terminal.quit()
     assert exported(tmp_path) == "Un.\n"
+
+
+def test_a_study_enforces_the_keyboard_condition(terminal, tmp_path):
+    condition = Condition("trial", "S1", 1, "main", "text.txt", "keyboard", "en", "fr")
+    stored.write(tmp_path / FILE_NAME, Schedule((condition,)))
+    (tmp_path / condition.file_name).write_text("The house is small.\n")
+    terminal.run("open", condition.file_name, "--study", "--completions", "3")
+    terminal.wait("Keyboard only")
+    terminal.press("F2")
+    terminal.wait("Speech is off")
+    terminal.type("La maison")
+    terminal.quit()
+    assert {event.kind for event in JobFile(tmp_path / condition.file_name).events()} == {
+        "open",
+        "type",
+        "close",
+    }
+
+
+def test_a_full_disk_gives_a_notice_and_the_text_is_printed_on_leaving(terminal, tmp_path):
+    (tmp_path / "text.txt").write_text("The house is small.\n")
+    terminal.run(*OPEN, "--no-speech", "--variant", "none")
+    terminal.wait("memory:")
+    (program,) = psutil.Process(int(terminal.tmux("display-message", "-p", "#{pane_pid}"))).children()
+    if not hasattr(program, "rlimit"):
+        pytest.skip("needs a limit on another process's file size")
+    program.rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+    terminal.type("La maison")
+    terminal.wait("NOT SAVED")
+    terminal.press("C-q")
+    terminal.wait("Quitting once")
+    terminal.press("C-q")
+    terminal.wait("exit status 1")
+    assert "Not saved, segment 1: La maison" in terminal.screen()
 
 
 def test_the_demo_without_a_terminal_prints_both_hearings_and_the_speed(capsys):

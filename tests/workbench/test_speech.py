@@ -53,6 +53,14 @@ def test_the_second_search_spares_what_was_passed_or_typed(start):
     assert do(bench, bench.editor.undo) == "Le chat noirs dorment. ici"
 
 
+def test_dictation_goes_on_from_the_end_after_a_pick(start):
+    bench = start(SOURCE)
+    say(bench, "Le chas* noir", (1, 2, "chat"))
+    do(bench, bench.corrector.next_doubt)
+    do(bench, bench.corrector.pick, 1)
+    assert say(bench, "dort sur le tapis.") == HEARD
+
+
 def test_selected_words_are_said_again(start):
     bench = start(SOURCE)
     say(bench, "Le chat moi dort sur le tapis.")
