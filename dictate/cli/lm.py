@@ -6,7 +6,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from dictate import safefile
 from dictate.errors import InputError
+from dictate.language.sentences import split_sentences
+from dictate.language.tokens import tokenize
+from dictate.textfile import read_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,31 +25,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from dictate import safefile
     from lm.kneser_ney import write_arpa
 
     out = args.output or args.corpus[0].with_name(args.corpus[0].stem + ".arpa")
     if out.exists() and any(map(out.samefile, args.corpus)):
         raise InputError(f"{out} is a corpus. Give the model another name with -o.")
+    lines = [line for path in args.corpus for line in _lines(path)]
     with safefile.replacing(out) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="\n")
-        sizes = write_arpa(_sentences(args.corpus, args.to), text, args.order)
+        sizes = write_arpa(_sentences(lines, args.to), text, args.order)
         text.detach()
     counts = ", ".join(f"{size:,} {length}-grams" for length, size in enumerate(sizes, 1))
     print(f"Wrote {counts}. Use it with --lm.", file=sys.stderr)
     print(out)
 
 
-def _sentences(corpora: list[Path], language: str) -> Iterator[list[str]]:
+def _lines(path: Path) -> list[str]:
+    lines = read_lines(path)
+    if not any(map(tokenize, lines)):
+        raise InputError(f"{path} holds no words. Give a text in the target language.")
+    return lines
+
+
+def _sentences(lines: list[str], language: str) -> Iterator[list[str]]:
     from tqdm import tqdm
 
-    from dictate.language.sentences import split_sentences
-    from dictate.language.tokens import tokenize
-    from dictate.textfile import read_lines
-
-    for path in corpora:
-        lines = read_lines(path)
-        if not any(map(tokenize, lines)):
-            raise InputError(f"{path} holds no words. Give a text in the target language.")
-        for line in tqdm(lines, desc=path.name, unit="line", disable=None, leave=False):
-            yield from (tokenize(line[start:end]) for start, end in split_sentences(line, language))
+    for line in tqdm(lines, unit="line", disable=None, leave=False):
+        yield from (tokenize(line[start:end]) for start, end in split_sentences(line, language))

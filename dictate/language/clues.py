@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from dictate.language.pieces import Piece, parse_text, phrase
 from dictate.language.schema import Language
-from dictate.language.tokens import bare
+from dictate.language.tokens import bare, fold
 from dictate.language.written import capitalised
 
 _CONSULTED = 12  # known texts; they come best first
@@ -72,7 +72,7 @@ class Clues:
     def cased(self, word: str) -> str:
         """A word of an engine that writes no capitals, with those that it is known to take."""
         stem = _ELISION.sub("", word)
-        if form := self._forms.get(bare(stem)):
+        if (form := self._forms.get(bare(stem))) and fold(form) == fold(stem):
             return word.replace(stem, form)
         return capitalised(word) if self.rules.case.is_upper(bare(word)) else word
 

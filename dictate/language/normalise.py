@@ -18,11 +18,16 @@ def normalise(text: str, language: str) -> list[str]:
 
     Digits stay as they are in a language whose numbers cannot be spelt.
     """
-    rules = profile.load(language)
-    text = unicodedata.normalize("NFKC", text)
-    if any(map(str.isdigit, text)):
-        text = digits_pattern(rules).sub(lambda number: f" {_spelt(number, rules)} ", text)
+    text = spell_out(unicodedata.normalize("NFKC", text), language)
     return _NOT_LETTERS.sub(" ", text.lower().replace("œ", "oe").replace("ʼ", " ")).split()
+
+
+def spell_out(text: str, language: str) -> str:
+    """The text with its numbers in words."""
+    rules = profile.load(language)
+    if not any(map(str.isdigit, text)):
+        return text
+    return digits_pattern(rules).sub(lambda number: f" {_spelt(number, rules)} ", text)
 
 
 def only_digits(text: str) -> str:

@@ -7,17 +7,14 @@ import regex
 
 from dictate.language.schema import Language
 from dictate.language.sentences import is_abbreviation
-from dictate.language.tokens import bare, word_spans
+from dictate.language.tokens import NO_BREAK, bare, word_spans
 
 FINAL = ".!?…。！？"
 STOPS = FINAL + ",;:，、"
 OPENING = "“«„([¿¡"
 CLOSING = STOPS + "”»)]"
 _QUOTES = '"“”„«»'
-_PARTS = regex.compile(
-    rf"([{regex.escape(OPENING + _QUOTES)}\s]*)(.*?)([{regex.escape(CLOSING + _QUOTES)}\s]*)",
-    regex.DOTALL,
-)
+_SPACES = " " + NO_BREAK
 _QUOTE_AFTER_ELISION = regex.compile(r"""(?<=\w['’])(?=«|["“]\w)""")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 
@@ -59,9 +56,7 @@ def parse(words: Iterable[tuple[int, str]], rules: Language) -> list[Piece]:
     waiting, quoted = "", False
     for at, written in words:
         for part in _QUOTE_AFTER_ELISION.split(written):
-            found = _PARTS.fullmatch(part)
-            assert found
-            opening, word, closing = "".join(found[1].split()), found[2], "".join(found[3].split())
+            opening, word, closing = _taken_apart(part)
             if not word:
                 marks = opening + closing
                 closes = marks[:1] in CLOSING or (quoted and marks[:1] in '"“')
@@ -88,6 +83,12 @@ def parse(words: Iterable[tuple[int, str]], rules: Language) -> list[Piece]:
 def parse_text(text: str, rules: Language) -> list[Piece]:
     """The pieces of a text, with character offsets as their `start`."""
     return parse(((start, text[start:end]) for start, end in word_spans(text)), rules)
+
+
+def _taken_apart(written: str) -> tuple[str, str, str]:
+    rest = written.lstrip(OPENING + _QUOTES + _SPACES)
+    word = rest.rstrip(CLOSING + _QUOTES + _SPACES)
+    return "".join(written.removesuffix(rest).split()), word, "".join(rest[len(word) :].split())
 
 
 def _has_quote(marks: str) -> bool:

@@ -8,7 +8,7 @@ from dictate.language.tokens import bare
 
 _REACH = 40  # characters examined on each side of a mark, which keeps the time linear
 _END = regex.compile(
-    r"""(?P<mark>[.!?…؟।։]++)(?:["'’”“»«›)\]*_]|\h(?=[»›](?!\w))[»›])*+(?=\s|$)|[。！？]++[」』”）]*+"""
+    r"""(?P<mark>[.!?…؟।։]++)(?:["'’”“»«›)\]*_]|\h[»›](?!\w))*+(*SKIP)(?=\s|$)|[。！？]++[」』”）]*+"""
 )
 _NEXT = regex.compile(r"\s*(?P<opening>[^\w\s,;:]*\s?[^\w\s,;:]*)(?P<word>\w+)(?P<stop>\.?)")
 _LAST = regex.compile(r"(?r)[\w.-]*$")

@@ -9,6 +9,7 @@ from dictate.audio.samples import Samples
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.judge import Features, Judge
 from dictate.evidence.soundalikes import Change
+from dictate.language.normalise import spell_out
 from dictate.neural.store import Notify
 from dictate.speech import vosk
 from dictate.speech.findings import Edit, Findings
@@ -34,7 +35,8 @@ class VoskEngine:
 
     def _heard(self, piece: Piece, expectation: Expectation) -> tuple[vosk.Stream, str]:
         """A stream that has heard the piece. The live words' own is taken up again, which spares the wait."""
-        expected = [*(text for text, _ in expectation.texts), *expectation.terms] if self._biased else []
+        texts = [*(text for text, _ in expectation.texts), *expectation.terms] if self._biased else []
+        expected = [spell_out(text, expectation.language) for text in texts]  # Vosk's models have no digits
         grammar, fed, stream = self._open or ([], piece.audio, None)
         if stream is None or grammar != expected or not np.array_equal(piece.audio[: len(fed)], fed):
             fed, stream = piece.audio[:0], self._model.stream(expected)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from dictate.audio import playback
+from dictate.audio.files import read_audio
 from dictate.audio.microphone import Microphone
 from dictate.audio.samples import RATE
 from dictate.cli import main
@@ -94,10 +95,19 @@ def test_missing_portaudio_is_one_line(tmp_path, monkeypatch, capsys):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
-    assert main(["doctor"]) == 1
+    assert main(["doctor", "--engine", "vosk"]) == 1
     assert "libportaudio2" in capsys.readouterr().err
 
 
+def test_doctor_hears_speech(recorder, capsys, pytestconfig):
+    speech = read_audio(pytestconfig.rootpath / "audio_fixtures" / "elisions.opus")
+    speaker = threading.Thread(target=recorder.room.play, args=[speech])
+    speaker.start()
+    assert main(["doctor", "--engine", "vosk"]) == 0
+    speaker.join()
+    assert "speech was heard at a good level" in capsys.readouterr().out
+
+
 def test_doctor_tells_a_muted_microphone(recorder, capsys):
-    assert main(["doctor"]) == 1
+    assert main(["doctor", "--engine", "vosk"]) == 1
     assert "muted" in capsys.readouterr().err

@@ -99,6 +99,10 @@ def test_sentences(language, text):
     assert [joined[start:end] for start, end in split_sentences(joined, language)] == text.split("|")
 
 
+def test_a_long_run_of_marks_is_one_sentence():
+    assert split_sentences("." * 500_000 + "a", "en") == [(0, 500_001)]
+
+
 @given(st.text(' .!?"«»AaM1\n。'))
 def test_sentences_cover_all_but_the_spaces(text):
     assert "".join("".join(text[a:b] for a, b in split_sentences(text, "fr")).split()) == "".join(

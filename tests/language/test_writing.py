@@ -163,6 +163,7 @@ def test_automatic_punctuation_can_be_off():
         ("fr", "We sold 15 cars.", "Nous avons vendu cinquante voitures.", "Nous avons vendu cinquante voitures."),
         ("fr", "We sold 15 cars.", "Nous avons vendu quinze voitures.", "Nous avons vendu 15 voitures."),
         ("fr", "Up 3.6%.", "Plus trois virgule six pour cent.", "Plus 3,6~%."),
+        ("fr", "99%", "quatre-vingt-dix-neuf pour cent", "99~%"),
         ("fr", "Up ten percent.", "Plus dix pour cent.", "Plus dix pour cent."),
         ("fr", "", "Plus 3.6%, soit $500 ou 450€.", "Plus 3,6~%, soit 500~$ ou 450~€."),
         ("fr", "1,500 or 25,000 in 75001.", "1500 ou 25 000 au 75001.", "1~500 ou 25~000 au 75001."),

@@ -106,6 +106,8 @@ def test_the_command_builds_a_model_of_sentences(tmp_path, capsys):
     text = (tmp_path / "corpus.arpa").read_text(encoding="utf-8")
     assert "\t<s> m roy\n" in text and "\tboit l'eau </s>\n" in text and "\t<s> l'été finit\n" in text
     assert main(["lm", "build", str(corpus), "-o", str(corpus)]) == 1
+    assert main(["lm", "build", str(tmp_path / "absent.txt")]) == 1
+    assert "absent.txt" in capsys.readouterr().err
     corpus.write_text("...")
     assert main(["lm", "build", str(corpus)]) == 1
     assert "holds no words" in capsys.readouterr().err
