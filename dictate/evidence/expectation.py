@@ -36,10 +36,8 @@ class Expectation:
         """`reader` makes the MT model's view of a source."""
         self.context, self.language, self.translations = context, language, tuple(translations)
         self.lexicon = load_lexicon(language)
-        self._domain, self._reader = domain, reader
-
-    def reader(self, options: Any = None) -> Reader | None:
-        return self._reader(self.context.source, options) if self._reader and self.translations else None
+        self.reader = reader if translations else None
+        self._domain = domain
 
     @cached_property
     def texts(self) -> list[tuple[str, float]]:

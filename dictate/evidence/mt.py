@@ -23,9 +23,10 @@ from dictate.neural.tree import Tree
 
 _T5_PAIRS = {("en", "fr"), ("en", "de"), ("en", "ro")}
 _MOST_WORDS = 70  # translated in one piece; the models were trained on sentences
+_REJOINED = 3  # tokens in a row
 _MOST_TOKENS = 250
 _LOST_LETTERS = "ÀÇÊÈÎÏËÂÔÄÖÜŒÑÍÓÚÁ"
-_KEPT = 4  # encoded sources, of about 3 MB each
+_KEPT = 12  # encoded sources, of about 3 MB each
 
 
 def default_model(source_language: str, target_language: str) -> str:
@@ -72,11 +73,10 @@ class Translator:
     def translate(self, source: str, size: int) -> tuple[Translation, ...]:
         """Up to `size` translations, best first, whose weights add up to one."""
         parts = list(self._parts(source))
-        bests = self._continue([(part, []) for part in parts])
+        bests = self._continue([(part, [], []) for part in parts])
         forks = [self._forks(part, best, size - 1) for part, best in zip(parts, bests, strict=True)]
-        others = iter(
-            self._continue([(part, fork) for part, own in zip(parts, forks, strict=True) for _, fork in own])
-        )
+        starts = [(parts[n], fork, bests[n]) for n, own in enumerate(forks) for _, fork in own]
+        others = iter(self._continue(starts))
         lists = [
             [
                 (self.text(best, source), 1.0),
@@ -136,25 +136,37 @@ class Translator:
             ]
         return sorted(forks, reverse=True)[:count]
 
-    def _continue(self, starts: Sequence[tuple[str, Sequence[int]]]) -> list[list[int]]:
-        """Finish the translation of each sentence from the tokens given with it."""
-        sources = [list(map(str, self._tokens(sentence))) for sentence, _ in starts]
+    def _continue(self, starts: Sequence[tuple[str, list[int], list[int]]]) -> list[list[int]]:
+        """Translate each sentence from the given tokens on, until it ends or rejoins the best translation."""
+        sources = [list(map(str, self._tokens(sentence))) for sentence, _, _ in starts]
+        grown, rests = [list(prefix) for _, prefix, _ in starts], dict[int, list[int]]()
+
+        def step(new: Any) -> bool:
+            (_, prefix, best), tokens = starts[new.batch_id], grown[new.batch_id]
+            if new.step >= len(prefix):
+                tokens.append(new.token_id)
+                for end in range(len(prefix) - 1 + _REJOINED, len(best) + 1):
+                    if best[end - _REJOINED : end] == tokens[len(prefix) :][-_REJOINED:]:
+                        rests[new.batch_id] = best[end:]
+                        return True
+            return self.give_way()
+
         self.give_way()
         results = self._ct2.translate_batch(
             sources,
-            [list(map(str, prefix)) for _, prefix in starts],
+            [list(map(str, prefix)) for _, prefix, _ in starts],
             beam_size=1,
             max_batch_size=16,
             max_decoding_length=2 * max(map(len, sources), default=0) + 10,
-            callback=lambda _: self.give_way(),
+            callback=step,
         )
-        return [list(map(int, result.hypotheses[0])) for result in results]
+        return [[*map(int, result.hypotheses[0]), *rests.get(n, ())] for n, result in enumerate(results)]
 
     def text(self, tokens: Sequence[int], source: str) -> str:
         return self.restored(self.pieces.text(tokens), source)
 
     def restored(self, text: str, source: str) -> str:
-        """T5 has no token for letters such as À and ï. They come back from the source, or from the lexicon."""
+        """T5 has no token for letters such as À and ï. The source or the lexicon brings them back."""
 
         def whole(word: re.Match[str]) -> str:
             copied = re.search(rf"\b{word[0].replace(LOST, '[^ -~]+')}\b", source)

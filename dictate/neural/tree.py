@@ -1,5 +1,6 @@
 """A decoder's hypotheses as a tree of tokens: what they share is computed once, and the rest in one pass."""
 
+import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,15 +15,20 @@ _MOST = 256  # tokens in one pass, which bounds the memory of its output
 class Node:
     """A token in its context. Once evaluated, `log_probs` is the distribution of the token after it."""
 
-    __slots__ = ("attention", "children", "depth", "log_probs", "parent", "slot", "token")
+    __slots__ = ("__weakref__", "_parent", "attention", "children", "depth", "log_probs", "slot", "token")
 
     def __init__(self, parent: "Node | None", token: int) -> None:
-        self.parent, self.token = parent, token
+        self._parent = parent and weakref.ref(parent)  # a cycle would keep a finished tree's megabytes
+        self.token = token
         self.depth: int = parent.depth + 1 if parent else -1
         self.children: dict[int, Node] = {}
         self.slot: int | None = None  # its place in the cache
         self.log_probs: Floats | None = None
         self.attention: Floats | None = None  # over audio frames, for the token after it
+
+    @property
+    def parent(self) -> "Node | None":
+        return self._parent() if self._parent else None
 
     def child(self, token: int) -> "Node":
         if token not in self.children:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from dictate.evidence import soundalikes
 from dictate.evidence.expectation import Expectation
-from dictate.evidence.judge import LOOK_AHEAD, MT, Judge
+from dictate.evidence.judge import Judge
+from dictate.evidence.readings import LOOK_AHEAD
 from dictate.evidence.soundalikes import Change
 from dictate.language.tokens import bare
 from dictate.speech.results import Alternative
@@ -16,7 +17,7 @@ _SHOWN = 9
 _UNHEARD = {"bias": -6.0, "ngram": 0.5, "distance": -1.2, "name": 3.0, "learnt": 8.0, "words": 1.0}
 _MARKS_ONLY = 0.02  # a change of punctuation or case is easily typed, so it makes way for other words
 _AFFECTED = 3  # words after a fix
-_SECOND_LOOK = {"mt_mixed": 0.5, "ngram": 0.15, "distance": -1.0}
+_SECOND_LOOK = {"mt": 0.5, "ngram": 0.15, "distance": -1.0}
 _HOMOPHONE = -2.5  # the log odds of one that the lattice did not hold
 
 
@@ -26,7 +27,7 @@ def alternatives(
     """Replacements for stretches that cover word `at`: the lattice's, then expected and like-sounding words."""
     first = max(0, at - 5)
     near = list(words[first : at + 6])
-    judge = Judge(expectation.after(words[:first]), near, {})
+    judge = Judge(expectation.after(words[:first]), near)
     changes = [*judge.learnt, *soundalikes.expected(expectation, near, 0.6)]
     for n in range(max(at - 1, first), at + 1):
         changes += soundalikes.listed(expectation, near, n - first, near=True)
@@ -75,8 +76,7 @@ def revise(
             odds[change] = max(math.log(share / (1 - share)) - 1, odds.get(change, -math.inf))
     if not odds:
         return []
-    reader = expectation.reader()
-    judge = Judge(expectation, rest, {MT: reader} if reader else {})
+    judge = Judge(expectation, rest, mt=True)
 
     def score(change: Change) -> float:
         return odds[change] + weigh(judge.features(change), _SECOND_LOOK)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from dictate.evidence.judge import PROMPT_FLOOR
 from dictate.evidence.soundalikes import Change
 from dictate.language import written
 from dictate.language.tokens import bare
@@ -22,7 +23,7 @@ from dictate.speech.whisper import FRAME_S, Whisper
 from lm.model import State
 from lm.ngram import NgramModel
 
-_BIAS, _RARE = 0.3, 0.002  # an expected token of probability p gains BIAS * log(1 + p / RARE)
+_BIAS, _RARE = 0.2, 0.002  # an expected token of probability p gains BIAS * log(1 + p / RARE)
 _TOKENS_PER_S = 14  # twice what fast speech needs
 _UNCOVERED_S = 1.0  # this much speech after the last word means that the text has stopped short
 _LONGEST_BRANCH = 7  # tokens
@@ -137,8 +138,10 @@ class Decoder:
 
 
 def _joint(nodes: Sequence[Node]) -> Floats:
-    rows = [node.log_probs for node in nodes if node.log_probs is not None]
-    return sum(rows[1:], rows[0]) / np.float32(len(rows))
+    """The mean of the readers' scores. A prompt cannot veto what was plainly heard."""
+    first, last = nodes[0].log_probs, nodes[-1].log_probs
+    assert first is not None and last is not None
+    return (first + np.maximum(last, first + PROMPT_FLOOR)) / 2
 
 
 def _top(scores: Floats, count: int) -> list[int]:

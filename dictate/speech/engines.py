@@ -14,6 +14,9 @@ from dictate.speech.variants import Search
 class Engine(Protocol):
     """`options` are ONNX Runtime's RunOptions, whose `terminate` interrupts the work."""
 
+    def prepare(self, piece: Piece) -> None:
+        """Do now whatever work several searches of this piece will share."""
+
     def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
         """The words so far of a piece that is still growing, quickly. `draft` is the last such answer."""
 

@@ -54,7 +54,7 @@ class VoskEngine:
             return Findings()
         best = max(general, key=lambda hypothesis: hypothesis.score)
         words = tuple(word for word in best.words if word.text != vosk.UNKNOWN)
-        judge = Judge(expectation, _texts(best), {})
+        judge = Judge(expectation, _texts(best))
         losses = detours(judge.words, best.score, [(_texts(other), other.score) for other in general])
         changes: dict[Change, Features] = {change: {"vosk": loss} for change, loss in losses.items()}
         for forced in grammar:

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from dictate.audio.samples import RATE, Samples
 from dictate.errors import InputError, ModelError
-from dictate.neural.network import Floats, Network
+from dictate.neural.network import Floats, Memory, Network
 from dictate.neural.store import Notify, fetch
 from dictate.neural.tree import Tree
 
@@ -50,10 +50,19 @@ class Whisper:
         self._previous, self.end, *self._opening = tokens
         if len(tokens) < len(specials) or not (multilingual or language == "en"):
             raise InputError(f"{model.name} does not know the language '{language}'. Try another --model.")
+        self._latest: tuple[Samples, Memory] | None = None
         self.word = lru_cache(20_000)(self._word)
         self.piece = lru_cache(None)(lambda token: self.text([token]))
 
     def hear(self, audio: Samples, options: Any = None) -> Tree:
+        """The same audio twice in a row, as when variants are compared, is encoded once."""
+        latest = self._latest
+        if latest is None or not np.array_equal(latest[0], audio):
+            self._latest = None
+            latest = self._latest = audio, self._encode(audio, options)
+        return Tree(self._network, latest[1], options)
+
+    def _encode(self, audio: Samples, options: Any) -> Memory:
         """Encode up to 29 s of audio, at a cost in proportion to its length.
 
         Whisper was trained on windows padded to 30 s, and mishears in shorter ones. But the padding's frames
@@ -63,7 +72,7 @@ class Whisper:
         sparse = min(_SPARSE_PADDING, _FRAMES - dense)
         each = (_FRAMES - dense) / sparse
         length = (dense + 2) * _STRIDE
-        memory = self._network.hear(
+        return self._network.hear(
             self._spectrogram(np.pad(audio[:length], (0, max(0, length - len(audio))))),
             frames=np.minimum(np.arange(dense + sparse), dense),
             positions=np.concatenate([np.arange(dense), dense + (np.arange(sparse) + 0.5) * each]).astype(
@@ -72,7 +81,6 @@ class Whisper:
             counts=np.repeat(np.array([1, each], np.float32), [dense, sparse]),
             options=options,
         )
-        return Tree(self._network, memory, options)
 
     def opening(self, prompt: str = "") -> list[int]:
         previous = [token for word in prompt.split() for token in self.word(word)][-_MOST_PROMPT:]

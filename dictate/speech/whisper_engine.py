@@ -1,5 +1,6 @@
 """Whisper's search: a first pass, then a lattice of changes to it, each scored only as far as it deserves."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,7 +11,8 @@ from dictate.audio.cutter import Piece
 from dictate.audio.samples import RATE
 from dictate.evidence import soundalikes
 from dictate.evidence.expectation import Expectation
-from dictate.evidence.judge import LOOK_AHEAD, MT, Features, Judge
+from dictate.evidence.judge import Features, Judge
+from dictate.evidence.readings import LOOK_AHEAD
 from dictate.evidence.soundalikes import Change
 from dictate.language import profile
 from dictate.neural.reader import Reader
@@ -24,10 +26,8 @@ from dictate.speech.whisper import FRAME_S, Whisper
 
 _BRANCHES, _BRANCH_MARGIN = 12, 5.0
 _DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
-_ROUNDS = (
-    (40, -14.0, 0),
-    (16, -8.0, LOOK_AHEAD),
-)  # changes kept, their least score, and words run after them
+# For each round of scoring: how many changes go on, their least score, and the words run after each.
+_ROUNDS = ((27, -10.0, 0), (12, -6.0, LOOK_AHEAD))
 _BIASING_TEXTS = 20
 
 
@@ -39,6 +39,9 @@ class WhisperEngine:
     def __init__(self, whisper: Whisper) -> None:
         self.whisper = whisper
 
+    def prepare(self, piece: Piece) -> None:
+        self.whisper.hear(piece.audio)
+
     def live(self, piece: Piece, expectation: Expectation, draft: str, options: Any = None) -> str:
         # No prompt: with one, a small model writes the rest of the sentence before it is spoken.
         return " ".join(self._decoder(piece, [""], options).best(expectation.texts[:_BIASING_TEXTS], draft))
@@ -46,19 +49,16 @@ class WhisperEngine:
     def search(
         self, piece: Piece, expectation: Expectation, how: Search, draft: str = "", options: Any = None
     ) -> Findings:
-        prompts = {"blind": ""} if how.blind or not expectation.prompt else {}
-        if how.prompt and expectation.prompt:
-            prompts["prompted"] = expectation.prompt
-        decoder = self._decoder(piece, list(prompts.values()), options)
+        prompts = [""] * (how.blind or not expectation.prompt) + [expectation.prompt] * (
+            how.prompt and bool(expectation.prompt)
+        )
+        decoder = self._decoder(piece, prompts, options)
         words = decoder.best(expectation.texts[:_BIASING_TEXTS] if how.bias else (), draft)
         if not words:
             return Findings()
-        readers = dict(zip(prompts, decoder.readers, strict=True))
-        if how.mt_score and (mt := expectation.reader(options)):
-            readers[MT] = mt
-        kind = "whisper+mt" if MT in readers else "whisper"
-        judge = Judge(expectation, words, readers)
-        signs = [_heard(judge.signs(at)) for at in range(len(words))]
+        judge = Judge(expectation, words, decoder.readers, mt=how.mt_score, options=options)
+        kind = "whisper+mt" if judge.has_mt else "whisper"
+        signs = [judge.signs(at) for at in range(len(words))]
         changes = [*decoder.branches(words, _BRANCHES, _BRANCH_MARGIN), *judge.learnt]
         if how.soundalikes:
             changes += _soundalikes(expectation, judge, signs)
@@ -66,7 +66,7 @@ class WhisperEngine:
         return Findings(
             kind,
             tuple(Word(word, *times) for word, times in zip(words, decoder.times(words), strict=True)),
-            tuple(Edit(*change, _heard(judge.features(change))) for change in edits),
+            tuple(Edit(*change, judge.features(change)) for change in edits),
             tuple(signs),
         )
 
@@ -87,17 +87,15 @@ def _promising(judge: Judge, changes: Sequence[Change], weighting: Features) -> 
     ]
     scored: dict[Change, None] = {}
     for count, least, ahead in _ROUNDS:
-        scores = {change: weights.weigh(_heard(judge.features(change)), weighting) for change in kept}
-        kept = sorted((change for change in kept if scores[change] > least), key=lambda c: -scores[c])[:count]
-        judge.evaluate(kept, ahead)
+        scores = {change: weights.weigh(judge.features(change), weighting) for change in kept}
+        ranked = sorted((change for change in kept if scores[change] > least), key=lambda c: -scores[c])
+        crowd, kept = Counter[int](), []
+        for change in ranked:  # one garbled word must not use up the whole allowance
+            crowd[change[0]] += 1
+            kept += [change] * (crowd[change[0]] <= count // 3 and len(kept) < count)
+        judge.evaluate(kept, ahead, prompted=bool(ahead))
         scored.update(dict.fromkeys(kept))
     return list(scored)
-
-
-def _heard(features: Features) -> Features:
-    """Whisper's two scores as their mean and their difference, so that weights hold with either alone."""
-    scores = [features.pop(name) for name in ("blind", "prompted") if name in features]
-    return {**features, "whisper": sum(scores) / len(scores), "prompt": scores[-1] - scores[0]}
 
 
 def _soundalikes(expectation: Expectation, judge: Judge, signs: Sequence[Features]) -> Iterator[Change]:

@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -98,7 +98,7 @@ def search(speech: Speech, requests: Sequence[Request], languages: Languages) ->
         runs = [_Run(speech, request, languages) for request in requests]
         for piece in _pieces(speech):
             began = time.perf_counter()
-            getattr(engine, "prepare", id)(piece)
+            engine.prepare(piece)
             shared_s = time.perf_counter() - began
             for run in runs:
                 run.hear(engine, piece, shared_s)
@@ -112,16 +112,6 @@ def _pieces(speech: Speech) -> list[Piece]:
         raise InputError(
             f"The recording of {speech.id} cannot be read. Give WAV, FLAC, MP3, M4A or Ogg."
         ) from None
-
-
-def _storable(findings: Findings) -> Findings:
-    """Some features are booleans or NumPy's numbers, which would not be read back as floats."""
-
-    def plain(features: Mapping[str, float]) -> dict[str, float]:
-        return {name: float(value) for name, value in features.items()}
-
-    edits = tuple(replace(edit, features=plain(edit.features)) for edit in findings.edits)
-    return replace(findings, edits=edits, signs=tuple(map(plain, findings.signs)))
 
 
 class _Run:
@@ -142,5 +132,5 @@ class _Run:
             heard = self._recogniser.rescore(self.found[-1], self._expectation)
             self._expectation = self._expectation.moved(continued(self._expectation.context, heard).before)
         began = time.perf_counter()
-        self.found.append(_storable(self._recogniser.search(engine, piece, self._expectation)))
+        self.found.append(self._recogniser.search(engine, piece, self._expectation))
         self.seconds += shared_s + time.perf_counter() - began

@@ -1,0 +1,74 @@
+"""How long a translator waits, against faster-whisper's time for the same clip, and peak memory.
+
+Recordings play at speaking pace, with the MT at work on the next rows and an empty cache, as in a job.
+
+python experiments/waiting.py ../shared/data/stories-fr/quick.tsv --from en --to fr --every 2
+"""
+
+import argparse
+import multiprocessing
+import os
+import resource
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+
+import clips
+import numpy as np
+
+from dictate.cli import options
+from dictate.evidence.hints import Context
+from dictate.speech.assistant import Assistant
+from dictate.study.transcription import Streamed, stream
+
+
+def dictated(args: argparse.Namespace) -> tuple[list[Streamed], list[float], float]:
+    """Even rows end with the stop key, and odd rows hands-free. Also the waits for the MT, and gigabytes."""
+    rows = clips.rows(args)
+    contexts = [Context(index, row.source) for index, row in enumerate(rows)]
+    setup = options.setup_from(args, args.source_language, args.target_language)
+    streams, stalls = [], []
+    with closing(Assistant(setup, [row.source for row in rows])) as assistant:
+        assistant.load()
+        for row, context in zip(rows, contexts, strict=True):
+            assistant.look_ahead(contexts[context.index : context.index + 8])
+            began = time.monotonic()
+            assistant.translations(context, wait=True)
+            stalls.append(time.monotonic() - began)
+            audio = clips.audio(row, args.sound)
+            streams.append(stream(assistant, audio, context, hands_free=bool(context.index % 2)))
+    return streams, stalls[1:], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    clips.add_options(parser)
+    args = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as home,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+    ):
+        os.environ["DICTATE_HOME"] = home
+        streams, stalls, memory = pool.submit(dictated, args).result()
+    from peer import Peer
+
+    peer = Peer(args.target_language)
+    theirs = np.array([peer.transcribe(clips.audio(row, args.sound))[1] for row in clips.rows(args)])
+    ours = np.array([streamed.wait_s for streamed in streams])
+    for name, part in (("Stop key", slice(0, None, 2)), ("Hands-free", slice(1, None, 2))):
+        for level in (50, 95):
+            wait, other, ratio = (np.percentile(x[part], level) for x in (ours, theirs, ours / theirs))
+            print(
+                f"{name}, {len(ours[part])} clips, p{level}: {wait:.2f} s, peer {other:.2f} s, by clip {ratio:.2f}x"
+            )
+    lags = [lag for streamed in streams for lag in streamed.lags_s]
+    print(f"Live words behind the voice: median {np.median(lags):.2f} s, p95 {np.percentile(lags, 95):.2f} s")
+    print(
+        f"MT not ready on arrival: {sum(stall > 0.05 for stall in stalls)} of {len(stalls)} rows, {sum(stalls):.1f} s"
+    )
+    print(f"Peak memory: {memory:.2f} GB")
+
+
+if __name__ == "__main__":
+    main()
