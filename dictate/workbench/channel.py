@@ -54,6 +54,7 @@ class Channel:
         self._outbox.put(None)
         for answer in list(self._waiting.values()):
             answer.set_exception(ModelError(STOPPED))
+        self._ordered.shutdown()  # what was told before the end is heard before the end is
 
     def _handle(self, number: int, name: str, arguments: Sequence[object]) -> None:
         try:

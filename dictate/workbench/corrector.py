@@ -9,7 +9,7 @@ from dictate.workbench.aids import Aids
 from dictate.workbench.editor import Editor
 from dictate.workbench.events import Kind, Origin
 from dictate.workbench.segment import Heard, Option, Segment
-from dictate.workbench.words import Placed, core, with_a_space, words_of
+from dictate.workbench.words import Placed, core, recounted, with_a_space, words_of
 
 CHOICES = 9  # one for each digit
 
@@ -26,13 +26,11 @@ def _alternatives(segment: Segment, words: list[Placed]) -> list[Alternative]:
     """What the lattices offered, counted in the present words."""
     starts = {word.start: index for index, word in enumerate(words)}
     ends = {word.end: index + 1 for index, word in enumerate(words)}
-    found = []
-    for option in segment.options:
-        first, last = starts.get(option.start), ends.get(option.end)
-        if option.start == option.end:
-            first = last = last if first is None else first
-        if first is not None and last is not None:
-            found.append(Alternative(first, last, option.text, option.probability))
+    found = [
+        Alternative(*span, option.text, option.probability)
+        for option in segment.options
+        if (span := recounted(option.start, option.end, starts, ends))
+    ]
     return sorted(found, key=lambda each: -each.probability)
 
 

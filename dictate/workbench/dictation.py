@@ -1,5 +1,6 @@
 """Putting recognised words into a translation."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,12 +14,15 @@ from dictate.workbench.aids import Aids
 from dictate.workbench.editor import Editor
 from dictate.workbench.events import PREFILLED, Kind, Origin
 from dictate.workbench.segment import Heard, Option, Segment
-from dictate.workbench.words import core, count_starts, masked, plain
+from dictate.workbench.words import core, count_starts, masked, plain, recounted
+
+SCRATCHES = 20  # bursts that can be taken back, one after the other
+_SPOKEN = (Origin.DICTATED, Origin.CORRECTED, Origin.AUTOMATIC)  # a tag leaves the mark before it open
 
 
 @dataclass(frozen=True)
 class Burst:
-    """The latest words to be dictated."""
+    """The words of one utterance."""
 
     before: Segment
     after: Segment
@@ -30,7 +34,11 @@ class Dictation:
     def __init__(self, editor: Editor, aids: Aids) -> None:
         self._editor, self._aids = editor, aids
         self._automatic = settings.table("writing", Style).automatic_punctuation
-        self.burst: Burst | None = None
+        self._bursts: deque[Burst] = deque(maxlen=SCRATCHES)
+
+    @property
+    def burst(self) -> Burst | None:
+        return self._bursts[-1] if self._bursts else None
 
     def latest(self) -> tuple[int, int] | None:
         """Where the last burst is, if it is in this segment. Corrections inside it move its end."""
@@ -39,11 +47,8 @@ class Dictation:
             return None
         head, tail = burst.after.target[: burst.span[0]], burst.after.target[burst.span[1] :]
         start, end = len(head), len(segment.target) - len(tail)
-        return (
-            (start, end)
-            if start < end and segment.target.startswith(head) and segment.target.endswith(tail)
-            else None
-        )
+        intact = segment.target.startswith(head) and segment.target.endswith(tail)
+        return (start, end) if intact and start < end else None
 
     def add(self, recognition: Recognition, utterance: int) -> None:
         """At the cursor, or in place of the selection or of a prefill that nobody has touched."""
@@ -51,7 +56,8 @@ class Dictation:
         if editor.last is Kind.PICK:  # that correction is over
             editor.rest()
         start, end = editor.selection
-        if not before.confirmed and start == len(before.target) and PREFILLED.issuperset(before.origins):
+        untouched = PREFILLED.issuperset(before.origins) and editor.last is not Kind.CURSOR
+        if untouched and editor.at_end and not before.confirmed:
             start = 0
         words = [word.text for word in recognition.words]
         again = editor.recognised(start, end) or editor.owed > 0
@@ -66,7 +72,7 @@ class Dictation:
         if again and count_starts(after.target, 0, at) == 0 and editor.cursor == len(after.target):
             after = replace(after, passed=0)  # the whole sentence was said again, and none of it is checked
         editor.job.put(after)
-        self.burst = Burst(before, after, (at, at + len(writing.text)), writing.settled)
+        self._bursts.append(Burst(before, after, (at, at + len(writing.text)), writing.settled))
 
     def insert(
         self,
@@ -118,17 +124,13 @@ class Dictation:
         if restored:
             editor.splice(Kind.AUTO, start, start, restored, origin, fix=False, detail="restore")
         editor.job.put(replace(burst.before, origins=editor.segment.origins, confirmed=False))
-        self.burst = None
+        self._bursts.pop()
         return True
 
     def _settled(self, position: int) -> bool:
         """Whether the mark in front of `position` is the translator's own."""
         segment, burst = self._editor.segment, self.burst
-        if segment.origins[position - 1 : position] not in (
-            Origin.DICTATED,
-            Origin.CORRECTED,
-            Origin.AUTOMATIC,
-        ):
+        if segment.origins[position - 1 : position] not in _SPOKEN:
             return True
         if self._editor.last is Kind.TYPE and position == self._editor.cursor and not self._editor.owed:
             return segment.origins[position - 1 : position] == Origin.CORRECTED
@@ -151,11 +153,9 @@ def _traces(
             )
             starts.setdefault(written.start, start)
             ends[written.end] = end
-    options = []
-    for other in recognition.alternatives:
-        first, last = starts.get(other.start), ends.get(other.end)
-        if other.start == other.end:
-            first = last = last if first is None else first
-        if first is not None and last is not None:
-            options.append(Option(first, last, other.text, other.probability))
+    options = [
+        Option(*span, other.text, other.probability)
+        for other in recognition.alternatives
+        if (span := recounted(other.start, other.end, starts, ends))
+    ]
     return heard, options

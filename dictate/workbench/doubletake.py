@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from dictate.audio.samples import Samples
 from dictate.evidence.hints import Context, Hints, Translation
 from dictate.language.commands import is_escaped, parse_command, phrases
-from dictate.language.sound import sound
+from dictate.language.sound import sound_key
 from dictate.language.tokens import tokenize
 from dictate.speech.results import Recognition
 from dictate.workbench.helper import Said
@@ -45,23 +45,19 @@ def reconsidered(
     return said._replace(recognition=second) if parse_command(second.text, language, text) else said
 
 
-def _key(words: str, language: str) -> str:
-    return re.sub(r"(.)\1", r"\1", "".join(sound(word, language) for word in words.split()))
-
-
 def _runs(words: list[str]) -> set[str]:
     return {" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)}
 
 
 def _resembling(heard: list[str], language: str, text: list[str]) -> Iterator[tuple[int, str]]:
     """Commands with their slots filled, after the number of phonemes by which each differs."""
-    wanted = _key(" ".join(heard), language)
+    wanted = sound_key(" ".join(heard), language)
     fillings = {"words": _runs(text), "text": _runs(heard[1:]), "number": set("123456789"), "letters": set()}
     for phrase in (phrase for wordings in phrases(language).values() for phrase in wordings):
-        opening = _key(phrase.partition("{")[0], language)
+        opening = sound_key(phrase.partition("{")[0], language)
         if " " not in phrase or Levenshtein.normalized_distance(opening, wanted[: len(opening)]) > SLIPS:
             continue  # a single word is too easily like another
         for filling in product(*(fillings[slot] for slot in _SLOT.findall(phrase))):
             command = _SLOT.sub("{}", phrase).format(*filling)
-            if (slips := Levenshtein.distance(_key(command, language), wanted)) <= SLIPS * len(wanted):
+            if (slips := Levenshtein.distance(sound_key(command, language), wanted)) <= SLIPS * len(wanted):
                 yield slips, command

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 RESTARTS = 2  # after that many crashes, the recogniser waits for the microphone key
 MARGIN = 0.2  # seconds replayed on each side of a word
-Feed = Callable[["Samples"], None]
 
 
 class Source(Protocol):
@@ -54,7 +53,7 @@ class _Expected:
 class Ear:
     def __init__(self, bench: Workbench, source: Callable[["Ear"], Source] = microphone) -> None:
         self.bench = bench
-        self.loaded = False
+        self.loaded = self.loading = False
         self.failure: str | None = None  # why the models did not load
         self.live = ""  # the words so far of the utterance under way
         self.source: Source | None = None
@@ -62,17 +61,14 @@ class Ear:
         self._make_source = source
         self._tasks = bench.aids.tasks
         self._context = bench.aids.context()
-        self._expected: deque[_Expected] = deque()
+        self._expected: list[_Expected] = []
         self._arrivals: deque[Said] = deque()  # for the first of those
         self._confirm_at = -1  # the editor's step at which Enter was pressed while text was on its way
-        self.loading = False
         self._crashes = 0
-        self._deaf_until = (
-            0.0  # while a replay sounds, so that the loudspeaker is not taken for the translator
-        )
+        self._deaf_until = 0.0  # the end of a replay, which must not be taken for the translator
         self._listener = bench.aids.helper.listen(
             lambda: self._context,
-            self._recognised,
+            lambda said: self._tasks.post(partial(self._arrived, said)),
             lambda words: self._tasks.post(partial(setattr, self, "live", words)),
             lambda error: self._tasks.post(partial(self._failed, error)),
             lambda: self._tasks.post(self._began),
@@ -192,11 +188,8 @@ class Ear:
             _Expected(editor.segment.id, self._context, editor.at_end, bool(self.bench.away))
         )
 
-    def _recognised(self, said: Said) -> None:
-        self._tasks.post(partial(self._arrived, said))
-
     def _arrived(self, said: Said) -> None:
-        """The oldest expected speech. Those behind it wait until it is taken, since it may be a command."""
+        """One at a time, since each may be a command that changes what the next one means."""
         self._arrivals.append(said)
         if len(self._arrivals) == 1:
             self._examine()
@@ -206,22 +199,23 @@ class Ear:
         language, recognise = self.bench.job.info.target_language, self.bench.aids.helper.recognise
         text = tags.strip(self.bench.editor.segment.target)
 
-        def examined() -> Said:
+        def examine() -> None:
             from dictate.workbench.doubletake import reconsidered
 
             heard = said
-            with suppress(DictateError):  # the first hearing is better than none
+            try:
                 if said.recognition.words and context.source != said.context.source:  # a command has moved on
                     heard = Said(context, said.audio, recognise(said.audio, context))
                 heard = reconsidered(heard, language, text, recognise)
-            return heard
+            finally:  # the first hearing is better than none
+                self._tasks.post(partial(self._take, heard))
 
-        self._tasks.run("speech", examined, self._take)
+        self._tasks.run("speech", examine)
 
     def _take(self, said: Said) -> None:
         self._arrivals.popleft()
         try:
-            self._use(said, self._expected.popleft())
+            self._use(said, self._expected.pop(0))
         finally:
             if self._arrivals:
                 self._examine()
@@ -248,12 +242,11 @@ class Ear:
     def _failed(self, error: Exception) -> None:
         self.live = ""
         self.bench.editor.tell(str(explained(error)))
-        while len(self._expected) > len(self._arrivals):
-            del self._expected[len(self._arrivals)]
-            if not isinstance(error, Crashed):
-                break
+        unheard = len(self._arrivals)  # the first speech whose text has not arrived
         if not isinstance(error, Crashed):
+            del self._expected[unheard : unheard + 1]
             return
+        del self._expected[unheard:]
         self.loaded = False
         self._crashes += 1
         if self._crashes <= RESTARTS:

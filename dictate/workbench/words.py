@@ -63,6 +63,14 @@ def count_starts(text: str, start: int, end: int) -> int:
     )
 
 
+def recounted(start: int, end: int, starts: dict[int, int], ends: dict[int, int]) -> tuple[int, int] | None:
+    """A stretch of whole words in other units, given the words' ends in both. None if it cuts a word."""
+    first, last = starts.get(start), ends.get(end)
+    if start == end:
+        first = last = last if first is None else first
+    return None if first is None or last is None else (first, last)
+
+
 def moved(text: str, cursor: int, motion: Motion) -> int:
     match motion:
         case Motion.HOME:

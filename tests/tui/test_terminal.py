@@ -31,7 +31,7 @@ def test_a_document_is_translated_and_corrected_by_voice_alone(virtual_microphon
         "The black cat sleeps in the garden. The train leaves tomorrow morning.\n\n"
         "Thank you very much for your letter.\n"
     )
-    terminal.run(*OPEN)
+    terminal.run("open", "text.txt", "--from", "en", "--to", "fr")
     terminal.wait("Listening")
     job = JobFile(tmp_path / "text.txt")
     script = "cat replace confirm weather scratch train confirm thanks delete insert confirm"

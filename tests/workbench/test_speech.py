@@ -16,6 +16,7 @@ def test_a_pause_for_thought_leaves_no_stop_or_capital(start):
     say(bench, "Le chat noir.")
     assert say(bench, "Dort sur le tapis.") == HEARD
     assert say(bench, "Efface ça.").rstrip(".") == "Le chat noir"
+    assert say(bench, "Efface ça.") == ""
 
 
 def test_doubtful_words_are_visited_in_turn_and_a_number_picks(start):
