@@ -42,7 +42,8 @@ def status(ear: Ear, total: Times, palette: Palette, width: int) -> Line:
     for each in (Activity.DICTATION, Activity.CORRECTION, Activity.TYPING):
         right += [(f"{each} ", palette.muted), (f"{minutes(total.seconds[each])}  ", palette.plain)]
     right += [("TWPM ", palette.muted), (f"{total.twpm:.1f} " if total.twpm else "– ", palette.accent)]
-    return spread(_microphone(ear, palette), right, width)
+    left = _microphone(ear, palette)
+    return spread(left, right if length([*left, *right]) < width else right[1:], width)
 
 
 def _microphone(ear: Ear, palette: Palette) -> list[Run]:

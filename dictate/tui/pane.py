@@ -125,6 +125,9 @@ def _suggestion(number: int, suggestion: Suggestion, palette: Palette, width: in
     )
     if match and match.score < 1:
         styles = {"same": palette.muted, "removed": palette.removed, "added": palette.added}
-        runs = [(text, styles[kind]) for kind, text in match.differences]
+        runs: list[Run] = []
+        for kind, text in match.differences:
+            replaces = kind == "added" and runs and runs[-1][1] is palette.removed
+            runs += [(" " if replaces else "", palette.plain), (text, styles[kind])]
         lines += hanging((" " * _LABEL, palette.plain), runs, width)
     return lines
