@@ -51,7 +51,7 @@ def _convert(folder: Path) -> None:
     for target in (spec.decoder.embeddings, spec.decoder.projection):
         ct2.set_linear(target, architectures.Linear.of(model.embeddings))
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    spec.register_vocabulary([tokenizer.id_to_token(n) or f"<|{n}|>" for n in range(config["vocab_size"])])
+    spec.register_vocabulary([tokenizer.id_to_token(n) for n in range(config["vocab_size"])])
     spec.config.suppress_ids = config["suppress_tokens"]
     spec.config.suppress_ids_begin = config["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(config["lang_to_id"].values())

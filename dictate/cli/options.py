@@ -18,7 +18,7 @@ def add_languages(parser: argparse.ArgumentParser, *, required: bool = False) ->
 
 
 def add_recognition(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=("whisper", "vosk"), help="speech engine (default: whisper)")
+    parser.add_argument("--engine", metavar="NAME", help="whisper (the default) or vosk")
     parser.add_argument("--model", metavar="NAME_OR_DIR", help="speech model (default: Whisper small)")
     parser.add_argument("--mt", metavar="NAME_OR_DIR", help="T5 or Marian translation model")
     parser.add_argument("--nbest", metavar="FILE", help="Moses n-best list to use in place of the MT")

@@ -55,12 +55,12 @@ class Expectation:
     def names(self) -> dict[str, str]:
         """The source's names and the words of its terms, by their bare form."""
         words = written.split(self.context.source)
-        copied = {token for text, _ in self.texts for token in tokenize(text.replace("'", " "))}
+        texts = [(tokenize(text.replace("'", " ")), count) for text, count in self.texts]
         names = {}
         for at, word in enumerate(words):
             name = written.parts(word)[1].replace("’", "'").removesuffix("'s")
             rare = self.lexicon.log_frequency(bare(name)) < -13
-            kept = bare(name) in copied or not self.texts
+            kept = sum(count if bare(name) in tokens else -count for tokens, count in texts) >= 0
             if (
                 name[:1].isupper()
                 and len(name) > 2

@@ -1,7 +1,7 @@
 """Measuring a change to the recognised words against each source of knowledge."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -16,6 +16,9 @@ from dictate.neural.tree import Node, Tree
 from lm.model import score_words
 
 Features = dict[str, float]
+_NAME = -10.0  # the log probability, anywhere in the translation, of a name from its source
+_RARE = -12.5  # the log frequency below which a word may be a name's misspelling
+_PLAINLY = -8.0  # beyond this, Whisper without the source has plainly heard an ordinary word
 PROMPT_FLOOR = -1.2  # the most that a prompt can take from a word, which Whisper may only have failed to copy
 
 
@@ -40,7 +43,6 @@ class Judge:
         self._mt = read_by_sentence(expectation, words, options) if mt else []
         readings = [*self._whisper, *dict.fromkeys(self._mt)]
         _evaluate([(reading, reading.whole, LOOK_AHEAD) for reading in readings])
-        self._base = {reading: reading.scores(reading.whole, LOOK_AHEAD) for reading in readings}
         self._trust = self._trusted()
         self._model = expectation.adapted(words)
         self._states = [expectation.state(self._model)]
@@ -68,15 +70,19 @@ class Judge:
             self._plain[change] = self._plain_features(change)
         found = dict(self._plain[change])
         if self._whisper:
-            ours = _heard([reading.scores(change, LOOK_AHEAD) for reading in self._whisper])
-            theirs = _heard([self._base[reading][start : end + LOOK_AHEAD] for reading in self._whisper])
+            ours, theirs = (
+                _heard(scores) for scores in zip(*(r.compare(change) for r in self._whisper), strict=True)
+            )
             found.update({name: ours[name] - theirs[name] for name in ours})
-            found["blind_gain"] = max(0.0, found["whisper"] - found["prompt"] / 2)
+            blind = found["whisper"] - found["prompt"] / 2
+            found["blind_gain"] = max(0.0, blind)
+            found["blind_veto"] = min(0.0, blind - _PLAINLY) * (found["name"] <= 0 <= found["unknown"])
+            found["homophone_whisper"] = found["homophone"] * found["whisper"]  # only its taste in spelling
         for reading in self._mt_for(change):
-            after = self.words[end : end + LOOK_AHEAD]
-            scores = reading.scores(change, LOOK_AHEAD)
-            base = self._base[reading][start - reading.first : end - reading.first + LOOK_AHEAD]
-            found["mt"] = self._mixed([*new, *after], scores) - self._mixed(self.words[start:], base)
+            scores, base = reading.compare(change)
+            found["mt"] = self._mixed([*new, *self.words[end:]], scores) - self._mixed(
+                self.words[start:], base
+            )
             found["mt_raw"] = max(-10.0, min(10.0, sum(scores) - sum(base)))
         return found
 
@@ -93,8 +99,8 @@ class Judge:
         word = bare(self.words[at])
         found = {"ngram": self._ngram[at], "unknown": self._unknown(word), "name": self._name(word)}
         if self._whisper:
-            found.update(_heard([self._base[reading][at : at + 1] for reading in self._whisper]))
-            found["next"] = self._base[self._whisper[0]][at + 1]
+            found.update(_heard([reading.base[at : at + 1] for reading in self._whisper]))
+            found["next"] = self._whisper[0].base[at + 1]
         if self._mt:
             found["mt"] = self._mixed([word], [self._mt_score(at)])
         return found
@@ -104,15 +110,20 @@ class Judge:
         old = self.words[start:end]
         ours, theirs = (tokenize(" ".join(words)) for words in (new, old))
         frequency = self._expectation.lexicon.log_frequency
+        distance = Levenshtein.distance(self._expectation.sound(new), self._expectation.sound(old))
+        names = sum(map(self._name, ours)) - sum(map(self._name, theirs))
+        misspelt = all(frequency(token) < _RARE for token in theirs) and 2 * distance <= len("".join(theirs))
         return {
+            "respelt": float(names > 0 and misspelt),
             "ngram": self.ngram(change),
             "frequency": sum(map(frequency, ours)) - sum(map(frequency, theirs)),
             "words": len(ours) - len(theirs),
             "unknown": sum(map(self._unknown, ours)) - sum(map(self._unknown, theirs)),
-            "name": sum(map(self._name, ours)) - sum(map(self._name, theirs)),
+            "name": names,
             "learnt": float(change in self.learnt),
             "change": float(ours != theirs),
-            "distance": Levenshtein.distance(self._expectation.sound(new), self._expectation.sound(old)),
+            "distance": distance,
+            "homophone": float(ours != theirs and not distance),
         }
 
     def _name(self, token: str) -> float:
@@ -126,10 +137,11 @@ class Judge:
         return [self._mt[change[0]]] if self._mt and self._mt[change[0]] is self._mt[change[1] - 1] else []
 
     def _mt_score(self, at: int) -> float:
-        return self._base[self._mt[at]][at - self._mt[at].first]
+        return self._mt[at].base[at - self._mt[at].first]
 
     def _background(self, word: str) -> float:
-        return sum(map(self._expectation.lexicon.log_frequency, bare(word).split()))
+        frequency = self._expectation.lexicon.log_frequency
+        return sum(max(frequency(token), _NAME if self._name(token) else -99) for token in bare(word).split())
 
     def _trusted(self) -> float:
         """The share of the words that the MT explains better than chance, by expectation-maximisation."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from dictate.evidence.expectation import Expectation
@@ -14,6 +15,7 @@ from dictate.neural.tree import Node
 
 LOOK_AHEAD = 2  # words after a change whose scores it is taken to alter
 _GUESS = -0.5  # the log probability of a token that has not been run yet
+_HOPE = 1.5  # the most that a following word is guessed to gain from a change, until it has been run
 _LEAD_WORDS = 60
 _AT_A_STOP, _ELSEWHERE = 0.3, 2.5  # the cost, in matched words, of passing to the source's next sentence
 
@@ -40,10 +42,20 @@ class Reading:
         tokens = self.reader.tokens(self._window(change, ahead))
         return self._boundaries[change[0] - self.first].path(tokens)[: -1 if ahead else None]
 
-    def scores(self, change: Change, ahead: int) -> list[float]:
-        return self.reader.scores(
-            self._window(change, ahead), self._boundaries[change[0] - self.first], _GUESS
-        )
+    @cached_property
+    def base(self) -> list[float]:
+        """The words' own scores, once `whole` has been evaluated."""
+        return self.reader.scores(self._window(self.whole, 0), self._boundaries[0])
+
+    def compare(self, change: Change) -> tuple[list[float], list[float]]:
+        """The scores of the new words and of those that they replace, each with the words that follow."""
+        start, end = change[0] - self.first, change[1] - self.first
+        window, after = self._window(change, LOOK_AHEAD), self._boundaries[start]
+        scores = self.reader.scores(window, after, _GUESS)
+        if any(node.log_probs is None for node in self.reader.needs(window, after)):
+            for n, old in enumerate(self.base[end : end + LOOK_AHEAD], len(change[2])):
+                scores[n] = min(scores[n], old + _HOPE)
+        return scores, self.base[start : end + LOOK_AHEAD]
 
     def _window(self, change: Change, ahead: int) -> list[str]:
         start, end, new = change

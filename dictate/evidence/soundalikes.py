@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from dictate.evidence.expectation import Expectation, Phrase
 from dictate.language import written
 from dictate.language.tokens import bare, tokenize
+from lm.lattice import differences
 
 Change = tuple[int, int, Phrase]  # the written words to put in the place of words[start:end]
 _LONGEST_STRETCH = 4  # words
@@ -105,3 +106,12 @@ def narrowed(words: Sequence[str], start: int, end: int, new: Phrase) -> Change 
     if not new and (written.opens_sentence(words, start) or written.parts(words[end - 1])[2]):
         return None
     return start, end, written.dressed(new, words, start, end)
+
+
+def apart(words: Sequence[str], change: Change) -> Iterator[Change]:
+    """The change in the smallest parts that can stand alone, so that a good one carries no bad one in."""
+    start, end, new = change
+    for first, last, part in differences(words[start:end], new):
+        yield start + first, start + last, part
+        if last - first == len(part) > 1:
+            yield from ((at, at + 1, (word,)) for at, word in enumerate(part, start + first))

@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from lm.background import Background
-
 from dictate.errors import InputError, ModelError
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.hints import Context, Translation
@@ -15,6 +13,7 @@ from dictate.evidence.lists import Lists
 from dictate.evidence.moses import read_nbest
 from dictate.evidence.mt import Translator, load_translator
 from dictate.neural.store import Notify
+from lm.background import Background
 from lm.model import LanguageModel
 
 

@@ -11,6 +11,8 @@ import onnx
 from dictate.neural import ct2, graphs
 from dictate.neural.architectures import ARCHITECTURES
 from dictate.neural.checkpoint import Checkpoint
+from dictate.neural.network import Integers, Network
+from dictate.neural.store import Model
 
 _TOKENISER_FILES = ("tokenizer.json", "spiece.model", "source.spm", "target.spm", "vocab.json")
 
@@ -42,6 +44,20 @@ def convert(source: Path, target: Path) -> None:
         if (source / name).exists():
             shutil.copyfile(source / name, target / name)
     (target / "config.json").write_text(json.dumps(config), encoding="utf-8")
+    if model.convolutions:
+        np.save(target / "registers.npy", _registers(Model(source.name, target, config)))
+
+
+def _registers(model: Model) -> Integers:
+    """The positions of silence that Whisper's encoder uses as scratch space, the most dependable first.
+
+    They are the same for any audio, and can be told by how little they hand to the decoder.
+    """
+    frames = np.arange(model.config["max_source_positions"])
+    silence = np.full((model.config["num_mel_bins"], 2 * len(frames)), -0.6, np.float32)
+    memory = Network(model).hear(silence, frames, frames, np.ones(len(frames), np.float32))
+    sizes = np.linalg.norm(memory[f"cross_value{model.config['decoder_layers'] // 2}"], axis=(0, 2))
+    return np.argsort(sizes)[: np.count_nonzero(sizes < np.median(sizes) / 2)]
 
 
 if __name__ == "__main__":

@@ -35,13 +35,13 @@ class Network:
             onnxruntime.InferenceSession(model.folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
             for name in ("encoder", "decoder")
         )
-        self._tables = {path.stem: np.load(path, mmap_mode="r") for path in model.folder.glob("*.npy")}
+        self.tables = {path.stem: np.load(path, mmap_mode="r") for path in model.folder.glob("*.npy")}
 
     def read(self, tokens: Sequence[int]) -> Memory:
         """Encode a text."""
         positions = np.arange(len(tokens))
         feed: dict[str, Any] = {"x": self.embed(tokens)}
-        if "encoder_bias" in self._tables:
+        if "encoder_bias" in self.tables:
             feed["bias"] = self._relative("encoder_bias", positions[:, None] - positions, both_ways=True)
         else:
             feed.update(positions=positions, bias=np.zeros(1, np.float32))
@@ -60,20 +60,20 @@ class Network:
         return dict(zip(names, self._encoder.run(names, feed, options), strict=True), weighting=weighting)
 
     def embed(self, tokens: Sequence[int], positions: Sequence[int] | None = None) -> Floats:
-        x: Floats = np.asarray(self._tables["embeddings"][list(tokens)], np.float32)
-        if positions is not None and "positions" in self._tables:
-            x += self._tables["positions"].take(positions, axis=0, mode="clip")
+        x: Floats = np.asarray(self.tables["embeddings"][list(tokens)], np.float32)
+        if positions is not None and "positions" in self.tables:
+            x += self.tables["positions"].take(positions, axis=0, mode="clip")
         return x
 
     def decoder_bias(self, visible: NDArray[np.bool_], distances: NDArray[np.int64]) -> Floats:
         mask = np.where(visible, np.float32(0), np.float32(-1e9))
-        if "decoder_bias" not in self._tables:
+        if "decoder_bias" not in self.tables:
             return mask
         return mask + self._relative("decoder_bias", distances, both_ways=False)
 
     def _relative(self, name: str, back: NDArray[np.int64], *, both_ways: bool) -> Floats:
         """T5's position bias: exact for near tokens, in logarithmic buckets for far ones."""
-        table = self._tables[name]
+        table = self.tables[name]
         buckets = len(table) // 2 if both_ways else len(table)
         exact, limit = buckets // 2, self.config.get("relative_attention_max_distance", 128)
         distance = np.abs(back)

@@ -25,7 +25,8 @@ from lm.ngram import NgramModel
 
 _BIAS, _RARE = 0.2, 0.002  # an expected token of probability p gains BIAS * log(1 + p / RARE)
 _TOKENS_PER_S = 14  # twice what fast speech needs
-_UNCOVERED_S = 1.0  # this much speech after the last word means that the text has stopped short
+_LAST_WORD_S = 0.45  # speech beyond the decoder's attention that its last word accounts for
+_PER_UNCOVERED_S = 14.0  # what ending the text costs for each second more
 _LONGEST_BRANCH = 7  # tokens
 _REJOIN_WITHIN = 3  # words
 
@@ -50,8 +51,10 @@ class Decoder:
                 guessed = list(_guess(guide, hunch, reach))
                 self._evaluate([step for node in nodes for step in node.path(guessed)])
             scores = _joint(nodes)
-            if np.count_nonzero(self.speech[frame:]) * FRAME_S > _UNCOVERED_S or not tokens:
-                scores[self.whisper.end] = -np.inf
+            uncovered = np.count_nonzero(self.speech[frame:]) * FRAME_S
+            scores[self.whisper.end] -= (
+                _PER_UNCOVERED_S * max(0.0, uncovered - _LAST_WORD_S) if tokens else np.inf
+            )
             token = self._choose(scores, bias, state)
             if token == self.whisper.end:
                 break

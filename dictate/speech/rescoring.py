@@ -114,21 +114,34 @@ def _signs(findings: Findings, start: int, end: int, edit: Edit | None) -> Featu
 def _alternatives(
     findings: Findings, chosen: Sequence[_Step], posteriors: Mapping[_Step, float]
 ) -> tuple[Alternative, ...]:
-    """Every other arc, widened to the best path's own boundaries and numbered by its words."""
-    first, place = [word.text for word in findings.words], {0: 0}
+    """Every other arc, numbered by the best path's words, and the first pass where the path left it."""
+    words, starts, ends = list[str](), dict[int, int](), dict[int, int]()
+    rivals = {step: share for step, share in posteriors.items() if step not in chosen}
     for step in chosen:
-        place[step.end] = place[step.start] + len(step.words)
+        width = step.end - step.start
+        for n in range(width):  # an arc that begins or ends inside this step does so in proportion
+            starts[step.start + n] = len(words) + n * len(step.words) // width
+            ends[step.start + n + 1] = len(words) + math.ceil((n + 1) * len(step.words) / width)
+        words += step.words
+        if width > 1:
+            inside = [
+                other for other in rivals if other.edit is None and step.start <= other.start < step.end
+            ]
+            first = tuple(word.text for word in findings.words[step.start : step.end])
+            rivals[_Step(step.start, step.end, first, None)] = min([rivals.pop(other) for other in inside])
     found: dict[tuple[int, int, str], float] = {}
-    for step, share in posteriors.items():
-        if step not in chosen:
-            start, end = max(n for n in place if n <= step.start), min(n for n in place if n >= step.end)
-            key = (
-                place[start],
-                place[end],
-                " ".join([*first[start : step.start], *step.words, *first[step.end : end]]),
-            )
-            found[key] = max(share, found.get(key, 0.0))
-    return tuple(Alternative(*key, found[key]) for key in sorted(found, key=lambda key: -found[key]))
+    for step, share in rivals.items():
+        start, end, new = starts[step.start], ends[step.end], list(step.words)
+        while end - start > 1 and new and new[-1] == words[end - 1]:
+            end, new = end - 1, new[:-1]
+        while end - start > 1 and new and new[0] == words[start]:
+            start, new = start + 1, new[1:]
+        if new != words[start:end]:
+            key = start, end, " ".join(new)
+            found[key] = found.get(key, 0.0) + share
+    return tuple(
+        Alternative(*key, min(found[key], 1.0)) for key in sorted(found, key=lambda key: -found[key])
+    )
 
 
 def joined(parts: Sequence[tuple[float, Recognition]]) -> Recognition:

@@ -19,7 +19,7 @@ FRAME_S = 0.02  # of the encoder's output
 _SIZES = ("tiny", "base", "small", "medium", "large")
 _WINDOW, _HOP = 400, 160  # samples
 _STRIDE = 2 * _HOP  # samples in a frame of the encoder's output
-_FRAMES, _DENSE_PADDING, _SPARSE_PADDING = 1500, 20, 56
+_FRAMES, _DENSE_PADDING, _SPARSE_PADDING, _REGISTERS = 1500, 16, 38, 8
 _MOST_PROMPT = 160  # tokens, of the decoder's 448 positions
 _CODES = {"nb": "no", "jv": "jw", "fil": "tl"}  # where Whisper's differ from today's
 
@@ -67,18 +67,22 @@ class Whisper:
 
         Whisper was trained on windows padded to 30 s, and mishears in shorter ones. But the padding's frames
         differ only in position, so a few of them, each counted many times over in attention, stand for all.
+        The encoder's scratch positions are sampled apart: with none of them, it garbles the speech.
         """
-        dense = min(len(audio) // _STRIDE + _DENSE_PADDING, _FRAMES - 1)
-        sparse = min(_SPARSE_PADDING, _FRAMES - dense)
-        each = (_FRAMES - dense) / sparse
+        dense = min(len(audio) // _STRIDE + _DENSE_PADDING, _FRAMES)
+        registers = self._network.tables["registers"]
+        registers = registers[registers >= dense]
+        others = np.setdiff1d(np.arange(dense, _FRAMES), registers)
+        groups = np.array_split(others, min(_SPARSE_PADDING, len(others))) if len(others) else []
+        kept = registers[:_REGISTERS]
+        positions = [*range(dense), *(group[len(group) // 2] for group in groups), *kept]
+        counts = [1] * dense + [len(group) for group in groups] + [len(registers) / len(kept) for _ in kept]
         length = (dense + 2) * _STRIDE
         return self._network.hear(
             self._spectrogram(np.pad(audio[:length], (0, max(0, length - len(audio))))),
-            frames=np.minimum(np.arange(dense + sparse), dense),
-            positions=np.concatenate([np.arange(dense), dense + (np.arange(sparse) + 0.5) * each]).astype(
-                np.int64
-            ),
-            counts=np.repeat(np.array([1, each], np.float32), [dense, sparse]),
+            frames=np.minimum(positions, dense),
+            positions=np.array(positions),
+            counts=np.array(counts, np.float32),
             options=options,
         )
 

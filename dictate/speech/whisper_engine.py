@@ -27,7 +27,7 @@ from dictate.speech.whisper import FRAME_S, Whisper
 _BRANCHES, _BRANCH_MARGIN = 12, 5.0
 _DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
 # For each round of scoring: how many changes go on, their least score, and the words run after each.
-_ROUNDS = ((27, -10.0, 0), (12, -6.0, LOOK_AHEAD))
+_ROUNDS = ((21, -8.0, 0), (9, -4.5, LOOK_AHEAD))
 _BIASING_TEXTS = 20
 
 
@@ -59,7 +59,7 @@ class WhisperEngine:
         judge = Judge(expectation, words, decoder.readers, mt=how.mt_score, options=options)
         kind = "whisper+mt" if judge.has_mt else "whisper"
         signs = [judge.signs(at) for at in range(len(words))]
-        changes = [*decoder.branches(words, _BRANCHES, _BRANCH_MARGIN), *judge.learnt]
+        changes = list(decoder.branches(words, _BRANCHES, _BRANCH_MARGIN))
         if how.soundalikes:
             changes += _soundalikes(expectation, judge, signs)
         edits = _promising(judge, changes, weights.shipped().paths[kind])
@@ -82,9 +82,8 @@ class WhisperEngine:
 
 def _promising(judge: Judge, changes: Sequence[Change], weighting: Features) -> list[Change]:
     """A change's first token has been scored for free by the first pass, which rules most of them out."""
-    kept = [
-        change for change in dict.fromkeys(changes) if list(change[2]) != judge.words[change[0] : change[1]]
-    ]
+    parts = dict.fromkeys(part for change in changes for part in soundalikes.apart(judge.words, change))
+    kept = list(parts | dict.fromkeys(judge.learnt))
     scored: dict[Change, None] = {}
     for count, least, ahead in _ROUNDS:
         scores = {change: weights.weigh(judge.features(change), weighting) for change in kept}
