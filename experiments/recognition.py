@@ -101,9 +101,8 @@ def table(references: Sequence[str], systems: dict[str, list[str]], language: st
     print(f"{'':22} errors   WER  dictate's ratio  with case and punctuation  ({ours.words} words)")
     for name, texts in systems.items():
         plain, strict = (pooled(references, texts, language, strict) for strict in (False, True))
-        print(
-            f"{name:22} {plain.total:6} {plain.rate:5.1f} {ours.total / max(plain.total, 1):16.2f} {strict.rate:26.1f}"
-        )
+        ratio = ours.total / max(plain.total, 1)
+        print(f"{name:22} {plain.total:6} {plain.rate:5.1f} {ratio:16.2f} {strict.rate:26.1f}")
 
 
 def confidence(references: Sequence[str], heard: Sequence[Recognition], language: str) -> None:
@@ -113,9 +112,8 @@ def confidence(references: Sequence[str], heard: Sequence[Recognition], language
         pairs += [(word.confidence, at in errors) for at, word in enumerate(recognition.words)]
     trust, wrong = np.array(sorted(pairs)).T
     marked, total = trust < Preferences().doubt, max(wrong.sum(), 1)
-    print(
-        f"\nThe least confident 15% of words hold {wrong[: int(0.15 * len(wrong))].sum() / total:.0%} of the wrong ones"
-    )
+    least = wrong[: int(0.15 * len(wrong))].sum() / total
+    print(f"\nThe least confident 15% of words hold {least:.0%} of the wrong ones")
     print(f"The marked {marked.mean():.0%} hold {wrong[marked].sum() / total:.0%}")
     print(f"Wrong words: {wrong.sum():.0f}, and {(1 - trust).sum():.0f} predicted by the confidences")
 

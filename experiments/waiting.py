@@ -59,14 +59,11 @@ def main() -> None:
     for name, part in (("Stop key", slice(0, None, 2)), ("Hands-free", slice(1, None, 2))):
         for level in (50, 95):
             wait, other, ratio = (np.percentile(x[part], level) for x in (ours, theirs, ours / theirs))
-            print(
-                f"{name}, {len(ours[part])} clips, p{level}: {wait:.2f} s, peer {other:.2f} s, by clip {ratio:.2f}x"
-            )
+            print(f"{name}, p{level}: {wait:.2f} s, peer {other:.2f} s, by clip {ratio:.2f}x")
+    late = sum(stall > 0.05 for stall in stalls)
     lags = [lag for streamed in streams for lag in streamed.lags_s]
     print(f"Live words behind the voice: median {np.median(lags):.2f} s, p95 {np.percentile(lags, 95):.2f} s")
-    print(
-        f"MT not ready on arrival: {sum(stall > 0.05 for stall in stalls)} of {len(stalls)} rows, {sum(stalls):.1f} s"
-    )
+    print(f"MT not ready on arrival: {late} of {len(stalls)} rows, {sum(stalls):.1f} s")
     print(f"Peak memory: {memory:.2f} GB")
 
 

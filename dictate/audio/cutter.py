@@ -10,7 +10,7 @@ from dictate.audio.activity import FRAME, Detector
 from dictate.audio.samples import RATE, Samples
 
 # All in frames of 32 ms.
-_LEAD = 10  # kept in front of speech, since the detector is late for a soft onset
+_LEAD = 14  # kept in front of speech, since the detector is late for a soft onset
 _TAIL = 4  # kept after speech. It is also the pause after which a piece can be recognised on spec
 _ENDS_UTTERANCE = 31
 _ENDS_PIECE = ((560, 4), (280, 12), (0, _ENDS_UTTERANCE))  # from this length on, this pause is enough

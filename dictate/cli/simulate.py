@@ -21,17 +21,17 @@ def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from dictate.speech.assistant import Assistant
-    from dictate.study import simulation
     from dictate.study.manifest import read_manifest
     from dictate.study.output import Result, Table
     from dictate.study.signature import file_digest, sign
+    from dictate.study.simulation import fixer, typist
 
     spoken = args.task == "correction"
     rows = read_manifest(args.manifest, ["source", "reference", *["audio"] * spoken])
     setup = options.setup_from(args, args.source_language, args.target_language)
     with closing(Assistant(setup, [row.source for row in rows])) as assistant:
         assistant.load(speech=spoken, live=False)
-        simulate = simulation.correction if spoken else simulation.typing
+        simulate = fixer.correction if spoken else typist.typing
         progress = partial(tqdm, unit="segment", disable=None, leave=False)
         figures = simulate(assistant, rows, learning=not args.no_learning, progress=progress)
         signature = sign(

@@ -1,7 +1,6 @@
 """Completing what the translator types: at once from the word graph, then better from the MT."""
 
 import math
-import os
 import re
 import threading
 from collections.abc import Callable, Sequence
@@ -18,7 +17,7 @@ from lm.prefix import continuations
 
 _SHORT = 3  # words in each of several completions
 _MT_SHARE = 0.8  # of a word's probability; the rest is the n-gram model's
-_TERM = 3.0  # nats that a glossary term or a learnt word gains
+_TERM, _BEGUN_TERM = 2.0, 6.5  # nats that a glossary term or a learnt word gains, unbidden and once begun
 _PASSES = 2  # of the MT beyond the next word. The graph supplies the rest, until the translator gets there
 _LARGEST_TREE = 500  # tokens, of 200 kB each
 _TYPED_WORDS = 80
@@ -37,7 +36,7 @@ class Completer:
     def complete(self, expectation: Expectation, count: int = 1) -> list[str]:
         """Text to append to what has been typed."""
         typed, begun = _split(expectation.context.before)
-        styled = _stylist(expectation)
+        styled = _stylist(expectation, begun)
         found: dict[str, str] = {}
         for words in self._ways(expectation, typed, begun):
             text = styled(" ".join(words if count == 1 else words[:_SHORT]))
@@ -92,7 +91,9 @@ class Completer:
             key = bare(word)
             ngram = math.exp(model.score(state, key)[0]) if key else 0.0
             mixed = _MT_SHARE * shares[key or word] + (1 - _MT_SHARE) * ngram
-            return math.log(mixed + 1e-300) + _TERM * (key in wanted), scores[word]
+            return math.log(mixed + 1e-300) + (_BEGUN_TERM if begun else _TERM) * (key in wanted), scores[
+                word
+            ]
 
         return sorted(scores, key=worth, reverse=True)
 
@@ -162,7 +163,7 @@ def _recased(word: str, begun: str) -> str:
     return begun + word[len(begun) :]
 
 
-def _stylist(expectation: Expectation) -> Callable[[str], str]:
+def _stylist(expectation: Expectation, begun: str) -> Callable[[str], str]:
     """Writes in the language's typography, or in the translator's own where their text shows it."""
     rules = profile.load(expectation.language)
     own = " ".join([*expectation.context.hints.related[-20:], expectation.context.before])
@@ -170,11 +171,7 @@ def _stylist(expectation: Expectation) -> Callable[[str], str]:
 
     def styled(text: str) -> str:
         rendered = " ".join(render(piece, rules) for piece in parse_text(text, rules))
-        text = (
-            rendered
-            if len(os.path.commonprefix([Pieces.plain(rendered), text])) >= len(text.split(" ")[0]) - 1
-            else text
-        )
+        text = rendered if Pieces.plain(rendered).startswith(begun) else text
         text = _SPACED_MARK.sub(max(spaces, key=spaces.count), text) if spaces else text
         return text.replace("'", "’") if own.count("’") > own.count("'") else text
 

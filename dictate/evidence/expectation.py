@@ -1,10 +1,13 @@
 """All the evidence about one segment, in the forms that the search uses."""
 
 import copy
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
+
+import regex
 
 from dictate.evidence.hints import Context, Translation
 from dictate.evidence.lexicon import load_lexicon
@@ -21,6 +24,7 @@ Phrase = tuple[str, ...]
 _LONGEST_PHRASE = 4  # words
 _COPIES = 2.0  # the counts that a whole MT list, or a full memory match, is worth
 _PROMPT_WORDS = 60
+_RARE, _UNCOMMON = -13.0, -8.0  # log frequencies
 _SHARES = {"expected": 0.5, "related": 0.1, "source": 0.03, "commands": 0.01, "domain": 0.25, "lexicon": 0.2}
 
 
@@ -41,7 +45,7 @@ class Expectation:
 
     @cached_property
     def texts(self) -> list[tuple[str, float]]:
-        """Whole translations that may be close to the translator's, the likeliest first, with their counts."""
+        """Whole translations that may be close to the translator's, best first, with their counts."""
         texts = [(match.text, _COPIES * match.weight**4) for match in self.context.hints.matches]
         texts += [(translation.text, _COPIES * translation.weight) for translation in self.translations]
         return sorted(texts, key=lambda pair: -pair[1])
@@ -53,23 +57,22 @@ class Expectation:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """The source's names and the words of its terms, by their bare form."""
-        words = written.split(self.context.source)
+        """The source's names and the less common words of its terms, by their bare form."""
+        words, frequency = written.split(self.context.source), self.lexicon.log_frequency
         texts = [(tokenize(text.replace("'", " ")), count) for text, count in self.texts]
         names = {}
         for at, word in enumerate(words):
             name = written.parts(word)[1].replace("’", "'").removesuffix("'s")
-            rare = self.lexicon.log_frequency(bare(name)) < -13
+            capital = name[:1].isupper() and (
+                frequency(name) < _RARE or not written.opens_sentence(words, at)
+            )
             kept = sum(count if bare(name) in tokens else -count for tokens, count in texts) >= 0
-            if (
-                name[:1].isupper()
-                and len(name) > 2
-                and kept
-                and (rare or not written.opens_sentence(words, at))
-            ):
+            plain = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", name))
+            translated = frequency(plain) > max(_RARE, frequency(name))  # as Léopard is, into English
+            if capital and kept and len(name) > 2 and not translated:
                 names[bare(name)] = name
         cores = (written.parts(word)[1] for term in self.terms for word in written.split(term))
-        return names | {bare(core): core for core in cores if self.lexicon.log_frequency(bare(core)) < -8}
+        return names | {bare(core): core for core in cores if frequency(bare(core)) < _UNCOMMON}
 
     @property
     def prompt(self) -> str:

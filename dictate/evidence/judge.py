@@ -10,6 +10,7 @@ from dictate.evidence import soundalikes
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.readings import LOOK_AHEAD, Reading, read_by_sentence
 from dictate.evidence.soundalikes import Change
+from dictate.language import written
 from dictate.language.tokens import bare, tokenize
 from dictate.neural.reader import END, Reader
 from dictate.neural.tree import Node, Tree
@@ -127,7 +128,10 @@ class Judge:
         }
 
     def _name(self, token: str) -> float:
-        return float(not self._expectation.names.keys().isdisjoint((token, token.rpartition("'")[2])))
+        """Also with an elided article or a plural's ending, so that a term does not beat its own forms."""
+        stem = written.elision(token)[1]
+        forms = (token, stem, *([stem[:-1], stem[:-2]] if self._expectation.lexicon.knows(stem) else []))
+        return float(not self._expectation.names.keys().isdisjoint(forms))
 
     def _unknown(self, token: str) -> float:
         return float(not (self._expectation.lexicon.knows(token) or self._name(token)))

@@ -28,7 +28,7 @@ def read_nbest(path: Path, count: int) -> list[tuple[Translation, ...]]:
                 raise ValueError(line)
         except ValueError:
             raise InputError(
-                f"{path}, line {number}: not a Moses n-best entry. Expected 'number ||| text ||| features ||| score'."
+                f"{path}, line {number}: not a Moses entry. Write 'number ||| text ||| features ||| score'."
             ) from None
         text = _detokenised(text)
         scores[sentence][text] = max(value, scores[sentence].get(text, value))

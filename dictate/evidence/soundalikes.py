@@ -54,7 +54,7 @@ def listed(expectation: Expectation, words: Sequence[str], at: int, *, near: boo
     core = written.parts(words[at])[1]
     elided, rest = written.elision(core)
     whole = expectation.sound([core])
-    found = [(1, (word,)) for word in lexicon.homophones(whole)[:_HOMOPHONES]]
+    found: list[tuple[int, Phrase]] = [(1, (word,)) for word in lexicon.homophones(whole)[:_HOMOPHONES]]
     if elided:
         found += [
             (1, (elided + word,)) for word in lexicon.homophones(expectation.sound([rest]))[:_HOMOPHONES]

@@ -81,13 +81,11 @@ class Transformer:
 
 
 def _linear(tensors: Checkpoint, name: str) -> Linear:
-    return Linear.of(
-        tensors[f"{name}.weight"], tensors[f"{name}.bias"] if f"{name}.bias" in tensors else None
-    )
+    return Linear.of(tensors[f"{name}.weight"], tensors.get(f"{name}.bias"))
 
 
 def _norm(tensors: Checkpoint, name: str) -> Norm:
-    return Norm(tensors[f"{name}.weight"], tensors[f"{name}.bias"] if f"{name}.bias" in tensors else None)
+    return Norm(tensors[f"{name}.weight"], tensors.get(f"{name}.bias"))
 
 
 def _bart_layers(tensors: Checkpoint, config: Config, side: str) -> list[Layer]:
@@ -162,7 +160,8 @@ def t5(tensors: Checkpoint, config: Config) -> Transformer:
         )
 
     embeddings = tensors["shared.weight"]
-    output = tensors["lm_head.weight"] if "lm_head.weight" in tensors else embeddings
+    if (output := tensors.get("lm_head.weight")) is None:
+        output = embeddings
     if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
         output = output * config["d_model"] ** -0.5
     return Transformer(
@@ -185,8 +184,8 @@ def marian(tensors: Checkpoint, config: Config) -> Transformer:
     )
     embeddings = tensors["model.shared.weight"]
     bias = np.zeros(len(embeddings), np.float32)
-    if "final_logits_bias" in tensors:
-        bias += tensors["final_logits_bias"][0]
+    if (stored := tensors.get("final_logits_bias")) is not None:
+        bias += stored[0]
     bias[config["pad_token_id"]] = FORBIDDEN  # it only starts the decoder
     return Transformer(
         encoder,

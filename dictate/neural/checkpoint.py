@@ -34,11 +34,11 @@ class Checkpoint:
         if not self._readers:  # most OPUS-MT models are published only in this form
             self._readers = _read_pickled(folder / "pytorch_model.bin")
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._readers
-
     def __getitem__(self, name: str) -> Floats:
         return np.asarray(self._readers[name](), np.float32)
+
+    def get(self, name: str) -> Floats | None:
+        return self[name] if name in self._readers else None
 
 
 def _read_safetensor(path: Path, name: str) -> Any:

@@ -118,8 +118,8 @@ def encoder(model: Transformer) -> onnx.ModelProto:
     x = g.input("x")
     if model.convolutions:
         x = g.op("Unsqueeze", x, [0])
-        for stride, (weight, bias) in enumerate(model.convolutions, 1):
-            x = g.activate(g.op("Conv", x, weight, bias, pads=[1, 1], strides=[stride]))
+        for stride, (weight, offset) in enumerate(model.convolutions, 1):
+            x = g.activate(g.op("Conv", x, weight, offset, pads=[1, 1], strides=[stride]))
         x = g.op("Gather", g.op("Transpose", g.op("Squeeze", x, [0])), g.input("frames", _INTEGERS))
     if model.encoder.positions is not None:
         x = g.op("Add", x, g.op("Gather", model.encoder.positions, g.input("positions", _INTEGERS)))

@@ -79,4 +79,4 @@ class Network:
         distance = np.abs(back)
         far = exact + np.log(np.maximum(distance, 1) / exact) / np.log(limit / exact) * (buckets - exact)
         bucket = np.where(distance < exact, distance, np.minimum((far + 1e-6).astype(np.int64), buckets - 1))
-        return np.asarray(table).T.take(bucket + buckets * (both_ways & (back < 0)), axis=1)
+        return np.asarray(table.T.take(bucket + buckets * (both_ways & (back < 0)), axis=1), np.float32)

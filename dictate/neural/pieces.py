@@ -1,7 +1,7 @@
 """A translation model's tokeniser."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -19,6 +19,8 @@ class Pieces:
 
     def __init__(self, model: Model) -> None:
         folder = model.folder
+        self._split_source: Callable[[str], list[str]]
+        self._split_target: Callable[[str], list[str]]
         if (folder / "source.spm").exists():  # Marian: a splitter for each language, and one vocabulary
             self._numbers: dict[str, int] = json.loads((folder / "vocab.json").read_bytes())
             self._split_source, self._split_target = (

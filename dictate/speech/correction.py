@@ -14,7 +14,15 @@ from dictate.speech.weights import weigh
 from lm.lattice import Arc, Lattice, differences
 
 _SHOWN = 9
-_UNHEARD = {"bias": -6.0, "ngram": 0.5, "distance": -1.2, "name": 3.0, "learnt": 8.0, "words": 1.0}
+_UNHEARD = {
+    "bias": -6.0,
+    "ngram": 0.5,
+    "distance": -1.2,
+    "name": 3.0,
+    "learnt": 8.0,
+    "words": 1.5,
+    "homophone": 2.5,
+}
 _MARKS_ONLY = 0.02  # a change of punctuation or case is easily typed, so it makes way for other words
 _AFFECTED = 3  # words after a fix
 _SECOND_LOOK = {"mt": 0.5, "ngram": 0.15, "distance": -1.0}
@@ -24,7 +32,7 @@ _HOMOPHONE = -2.5  # the log odds of one that the lattice did not hold
 def alternatives(
     expectation: Expectation, words: Sequence[str], at: int, heard: Sequence[Alternative]
 ) -> list[Alternative]:
-    """Replacements for stretches that cover word `at`: the lattice's, then expected and like-sounding words."""
+    """Replacements that cover word `at`: the lattice's, then expected and like-sounding words."""
     first = max(0, at - 5)
     near = list(words[first : at + 6])
     judge = Judge(expectation.after(words[:first]), near)

@@ -20,8 +20,7 @@ from dictate.neural.network import Floats
 from dictate.neural.reader import Reader
 from dictate.neural.tree import Node
 from dictate.speech.whisper import FRAME_S, Whisper
-from lm.model import State
-from lm.ngram import NgramModel
+from lm.ngram import History, NgramModel
 
 _BIAS, _RARE = 0.2, 0.002  # an expected token of probability p gains BIAS * log(1 + p / RARE)
 _TOKENS_PER_S = 14  # twice what fast speech needs
@@ -44,7 +43,7 @@ class Decoder:
         tokens: list[int] = []
         nodes = [reader.root for reader in self.readers]
         state, hunch = bias.start() if bias else (), guide.start()
-        reach, guessed, frame = 4, [], 0
+        reach, guessed, frame = 4, list[int](), 0
         while len(tokens) < min(10 + _TOKENS_PER_S * FRAME_S * len(self.speech), 280):
             if nodes[0].log_probs is None:
                 reach = min(2 * reach, 24) if guessed and tokens[-1 - len(guessed) : -1] == guessed else 3
@@ -130,7 +129,7 @@ class Decoder:
         spelt = [(self.readers[0].tokens(text.split()), count) for text, count in texts]
         return NgramModel([(list(map(str, tokens)), count) for tokens, count in spelt], 4)
 
-    def _choose(self, scores: Floats, bias: NgramModel | None, state: State) -> int:
+    def _choose(self, scores: Floats, bias: NgramModel | None, state: History) -> int:
         def biased(token: int) -> float:
             known = bias is not None and str(token) in bias
             probability = math.exp(bias.score(state, str(token))[0]) if bias and known else 0.0
@@ -144,7 +143,7 @@ def _joint(nodes: Sequence[Node]) -> Floats:
     """The mean of the readers' scores. A prompt cannot veto what was plainly heard."""
     first, last = nodes[0].log_probs, nodes[-1].log_probs
     assert first is not None and last is not None
-    return (first + np.maximum(last, first + PROMPT_FLOOR)) / 2
+    return np.asarray((first + np.maximum(last, first + PROMPT_FLOOR)) / 2)
 
 
 def _top(scores: Floats, count: int) -> list[int]:
@@ -152,7 +151,7 @@ def _top(scores: Floats, count: int) -> list[int]:
     return [int(token) for token in near[np.argsort(scores[near])[-count:]]]
 
 
-def _guess(guide: NgramModel, state: tuple[str, ...], reach: int) -> Iterator[int]:
+def _guess(guide: NgramModel, state: History, reach: int) -> Iterator[int]:
     for _ in range(reach):
         token = guide.likeliest(state)
         if token is None or not token.isdigit():

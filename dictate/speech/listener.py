@@ -154,7 +154,7 @@ class Listener:
             if burst.cuts and task[1] is _always:
                 self._finish(burst)
 
-    def _next(self) -> tuple[Callable[[RunOptions], None], Callable[[], bool]] | None:
+    def _next(self) -> tuple[Callable[[RunOptions], object], Callable[[], bool]] | None:
         """The most urgent task, and the test of whether it is still wanted."""
         if not self._bursts:
             return None

@@ -7,7 +7,7 @@ from dictate.errors import InputError
 
 @dataclass(frozen=True)
 class Search:
-    """What reaches the search. Variants with equal searches, and equal lists if used, find the same lattice."""
+    """What reaches the search. Equal searches, with equal lists if they use any, find the same lattice."""
 
     blind: bool = True  # Whisper listens without a prompt
     prompt: bool = True  # and with the best translation as its prompt

@@ -106,7 +106,7 @@ class Whisper:
 
 
 def _mel_filters(count: int) -> Floats:
-    """Triangles of equal area on Slaney's mel scale: linear up to 1 kHz, which is mel 15, then logarithmic."""
+    """Triangles of equal area on Slaney's mel scale: linear up to 1 kHz (mel 15), then logarithmic."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, count + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))

@@ -43,14 +43,14 @@ def written_text(
 
 
 def stream(assistant: Assistant, audio: Samples, context: Context, *, hands_free: bool = False) -> Streamed:
-    """Speak a recording to the listener. The wait runs from the stop key, or hands-free from the last sound."""
+    """Speak a recording to the listener. The wait runs from the stop key, or from the last sound."""
     voiced = np.flatnonzero(voiced_frames(audio))
     end = min(len(audio), (int(voiced[-1]) + 1) * FRAME) if len(voiced) else len(audio)
     length = end + int((10 if hands_free else STOP_AFTER_S) * RATE)
     heard: list[Utterance] = []
     errors: list[Exception] = []
     shown: list[float] = []  # when the live text first had each number of words
-    ended, began, delivered, open_bursts = threading.Event(), time.monotonic(), 0.0, []
+    ended, began, delivered, open_bursts = threading.Event(), time.monotonic(), 0.0, list[None]()
 
     def on_live(text: str) -> None:
         count = sum(len(utterance.recognition.words) for utterance in heard) + len(text.split())

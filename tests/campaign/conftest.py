@@ -121,7 +121,7 @@ def make_job(tmp_path):
             for n, row in enumerate(rows)
         ]
         jobwriter.create(path, JobInfo(f"{name}.txt", "en", "fr"))
-        writer = jobwriter.JobWriter(JobFile(path), jobwriter.lock(path))
+        writer = jobwriter.JobWriter(JobFile(path), jobwriter.Claim(path))
         writer.put_segments(segments)
         tone = (0.2 * np.sin(np.arange(16_000) / 6)).astype(np.float32)
         for number, said in enumerate(("", "confirm"), 1):

@@ -77,7 +77,7 @@ def test_lists_are_kept_for_next_time_and_privately(monkeypatch):
     [
         ("", "La maison est très petite."),
         ("La mai", "son est"),
-        ("Les maisons ", "sont très petites"),
+        ("Les maisons ", "sont très"),
         ("La dem", "eure "),
     ],
 )

@@ -51,9 +51,10 @@ def marian(tmp_path_factory):
     }
     save_file(tensors, folder / "model.safetensors")
     config = {
-        "model_type": "marian", "d_model": 64, "encoder_layers": 2, "decoder_layers": 2, "decoder_attention_heads": 4,
-        "max_position_embeddings": 512, "activation_function": "swish", "scale_embedding": True, "eos_token_id": 0,
-        "vocab_size": len(pieces), "pad_token_id": len(pieces) - 1, "decoder_start_token_id": len(pieces) - 1,
+        "model_type": "marian", "d_model": 64, "encoder_layers": 2, "decoder_layers": 2,
+        "decoder_attention_heads": 4, "eos_token_id": 0, "vocab_size": len(pieces),
+        "max_position_embeddings": 512, "activation_function": "swish", "scale_embedding": True,
+        "pad_token_id": len(pieces) - 1, "decoder_start_token_id": len(pieces) - 1,
     }  # fmt: skip
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "vocab.json").write_text(json.dumps({piece: n for n, piece in enumerate(pieces)}))

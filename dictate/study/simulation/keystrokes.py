@@ -39,7 +39,8 @@ def wrong_stretches(text: str, reference: str, language: str) -> list[Fix]:
         for t, own in ((text, spans), (reference, wanted))
     )
     runs: list[list[int]] = []
-    for kind, *bounds in Levenshtein.opcodes(ours, theirs):
+    for step in Levenshtein.opcodes(ours, theirs):
+        kind, bounds = step.tag, [step.src_start, step.src_end, step.dest_start, step.dest_end]
         if kind != "equal" and runs and runs[-1][1::2] == bounds[::2]:
             runs[-1][1::2] = bounds[1::2]
         elif kind != "equal":
@@ -100,7 +101,7 @@ def fewest_keys(text: str, cursor: int, fixes: Sequence[Fix]) -> list[Key]:
 
 
 def _ways(text: str, fix: Fix) -> Iterator[tuple[Fix, list[Fix]]]:
-    """A part to do now and what it leaves: all of the fix, less what is right at its ends, or letter by letter."""
+    """A part to do now and what it leaves: the whole fix, less its right ends, or some of its letters."""
     old = text[fix.start : fix.end]
     head = Prefix.similarity(old, fix.text)
     for left in {0, head}:

@@ -1,0 +1,163 @@
+"""Correcting recognised text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from dictate.audio.files import read_audio
+from dictate.evidence.hints import Context
+from dictate.language.tokens import tokenize
+from dictate.speech.assistant import Assistant
+from dictate.speech.listener import Utterance
+from dictate.study.manifest import Row
+from dictate.study.simulation.keystrokes import Fix, Key, fewest_keys, route, wrong_stretches
+from dictate.study.simulation.translator import Figures, Progress, Translator, share
+from dictate.study.transcription import written_text
+from dictate.workbench.preferences import Preferences
+from dictate.workbench.segment import Option
+from dictate.workbench.words import Motion
+
+Press = Callable[[], object]
+_WORTH_A_LOOK = 4  # keys that a fix would take by hand, from which the list of alternatives is opened
+
+
+def correction(
+    assistant: Assistant, rows: Sequence[Row], *, learning: bool = True, progress: Progress = iter
+) -> Figures:
+    """Dictate each recording, and fix its wrong words. Confirming is free in both counts."""
+    fixer = _Fixer(assistant, rows, Preferences(prefill=False, keep_audio=False), learning)
+    counts, language = fixer.counts, fixer.language
+    corrected: dict[str, set[str]] = defaultdict(set)  # by document
+    for index, row in enumerate(progress(rows)):
+        fixer.arrive(index, row)
+        audio, context = read_audio(row.audio), fixer.bench.aids.context()
+        fixer.bench.voice.hear(Utterance(context, audio, assistant.recognise(audio, context)))
+        fixer.bench.settle()
+        fixer.reference = row.reference
+        fixes = fixer.wrong(fixer.text)
+        counts.update(stretches=len(fixes), keys_plain=len(fewest_keys(fixer.text, len(fixer.text), fixes)))
+        counts["stretches_in_alternatives"] += sum(fixer.is_offered(fix) for fix in fixes)
+        wrong = _words_fixed(fixer.text, fixes)
+        if recurring := [word for word in tokenize(row.reference) if word in corrected[row.doc]]:
+            unlearnt = Context(index, row.source)
+            plain = written_text(
+                [assistant.recognise(audio, unlearnt)], row.source, assistant.translations(unlearnt), language
+            )
+            without = _words_fixed(plain, fixer.wrong(plain))
+            counts["recurrences"] += len(recurring)
+            counts["wrong_again"] += (wrong & Counter(recurring)).total()
+            counts["wrong_again_learning_off"] += (without & Counter(recurring)).total()
+        corrected[row.doc].update(wrong)
+        fixer.correct()
+        if fixer.text.strip():
+            fixer.bench.confirm()
+    names = (
+        "keys",
+        "keys_plain",
+        "stretches_in_alternatives",
+        "stretches",
+        "wrong_again",
+        "wrong_again_learning_off",
+    )
+    return {
+        "keys_ratio": share(counts["keys"], counts["keys_plain"]),
+        "in_alternatives": share(counts["stretches_in_alternatives"], counts["stretches"]),
+        "repeat_errors": share(counts["wrong_again"], counts["recurrences"]),
+        "repeat_errors_learning_off": share(counts["wrong_again_learning_off"], counts["recurrences"]),
+        **{name: counts[name] for name in (*names, "recurrences")},
+        "segments": len(rows),
+        "alternatives_p95_ms": fixer.p95_ms(),
+    }
+
+
+def _words_fixed(text: str, fixes: Sequence[Fix]) -> Counter[str]:
+    return Counter(
+        word
+        for fix in fixes
+        for word in tokenize(fix.text)
+        if word not in tokenize(text[fix.start : fix.end])
+    )
+
+
+class _Fixer(Translator):
+    """It sees the marks on doubtful words, but a list only once it has pressed the key that opens it."""
+
+    reference = ""
+
+    def wrong(self, text: str) -> list[Fix]:
+        return wrong_stretches(text, self.reference, self.language)
+
+    def is_offered(self, fix: Fix) -> bool:
+        """Whether the whole fix is among the first five at the stretch's first word. No key is used."""
+        text = self.text
+        options = self.timed(
+            lambda: self.bench.corrector.options_at(fix.start + text.startswith(" ", fix.start))
+        )
+        return any(self._left(self._after(option)) <= self._left(fix.applied(text)) for option in options[:5])
+
+    def correct(self) -> None:
+        corrector = self.bench.corrector
+        for _ in range(2 * len(self.reference)):  # each round gains a key, unless a second search undoes it
+            text, fixes = self.text, self.wrong(self.text)
+            if not fixes:
+                return
+            fix, presses = min(((fix, self._approach(fix)) for fix in fixes), key=lambda way: len(way[1]))
+            for press in presses:
+                self.press(press)
+            if self.text != text:
+                continue
+            by_hand = len(fewest_keys(text, fix.end, [fix]))
+            if not corrector.choices and by_hand >= _WORTH_A_LOOK and text.strip():
+                self.press(corrector.list_choices)
+            left = [self._left(self._after(option)) for option in corrector.choices]
+            if left and min(left) <= self._left(text) - min(by_hand, 2):
+                self.press(partial(corrector.pick, left.index(min(left)) + 1))
+            elif self.text == text:
+                self._by_hand(fix)
+
+    def _after(self, option: Option) -> str:
+        return Fix(option.start, option.end, option.text).applied(self.text)
+
+    def _left(self, text: str) -> int:
+        """The keys that remain, without the moves between stretches."""
+        return sum(len(fewest_keys(text, fix.end, [fix])) for fix in self.wrong(text))
+
+    def _approach(self, fix: Fix) -> list[Press]:
+        """The keys that reach a stretch: on foot, by jumping from mark to mark, or both."""
+        corrector, editor = self.bench.corrector, self.editor
+
+        def walk(cursor: int) -> list[Press]:
+            keys = min((route(self.text, cursor, at) for at in range(fix.start, fix.end + 1)), key=len)
+            return [partial(editor.move, motion) for _, motion in keys if isinstance(motion, Motion)]
+
+        doubts, ways = corrector.doubts, [walk(editor.cursor)]
+        behind, passed = (sum(word.start < edge for word in doubts) for edge in editor.selection)
+        for n, word in enumerate(doubts):
+            forwards: list[Press] = [corrector.next_doubt] * ((n - passed) % len(doubts) + 1)
+            backwards: list[Press] = [corrector.previous_doubt] * ((behind - n - 1) % len(doubts) + 1)
+            jumps = min(forwards, backwards, key=len)
+            if word.start <= fix.end and fix.start <= word.end and len(jumps) <= len(ways[0]) + 1:
+                return jumps  # which also opens the list
+            ways.append([*jumps, partial(editor.move, Motion.RIGHT), *walk(word.end)])
+        return min(ways, key=len)
+
+    def _by_hand(self, fix: Fix) -> None:
+        """Edit the stretch, or type over the selected word if that is quicker. The ghost finishes words."""
+        editor, completer, text = self.editor, self.bench.completer, self.text
+        keys = fewest_keys(text, editor.cursor, [fix])
+        if editor.selected:
+            ends = zip((Motion.LEFT, Motion.RIGHT), editor.selection, strict=True)
+            ways: list[list[Key]] = [[("move", motion), *fewest_keys(text, at, [fix])] for motion, at in ends]
+            start, end = editor.selection
+            if fix.start == start and end <= fix.end and fix.text:
+                typed = Fix(start, end, fix.text[0]).applied(text)
+                rest = Fix(start + 1, fix.end - (end - start) + 1, fix.text[1:])
+                ways.append([("type", fix.text[0]), *fewest_keys(typed, start + 1, [rest])])
+            keys = min(ways, key=len)
+        while keys:
+            ghost = completer.ghost if editor.cursor < len(self.text) else ""
+            if len(ghost) > 1 and keys[: len(ghost)] == [("type", character) for character in ghost]:
+                self.press(completer.accept)
+                del keys[: len(ghost)]
+            else:
+                self.strike(keys.pop(0))

@@ -1,0 +1,55 @@
+"""Typing with completions."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Prefix
+
+from dictate.language.tokens import bare, word_spans
+from dictate.speech.assistant import Assistant
+from dictate.study.manifest import Row
+from dictate.study.simulation.translator import Figures, Progress, Translator, share
+from dictate.workbench.completer import next_word
+from dictate.workbench.preferences import Preferences
+from dictate.workbench.words import Motion
+
+
+def typing(
+    assistant: Assistant, rows: Sequence[Row], *, learning: bool = True, progress: Progress = iter
+) -> Figures:
+    """Type each reference, taking whatever part of the ghost saves keys."""
+    typist = Translator(assistant, rows, Preferences(speech=False, prefill=learning), learning)
+    counts, completer = typist.counts, typist.bench.completer
+    for index, row in enumerate(progress(rows)):
+        typist.arrive(index, row)
+        wanted = row.reference
+        while not wanted.startswith(typist.text):  # a prefill that does not suit
+            typist.strike(("delete", Motion.WORD_LEFT))
+        words = {
+            start: bare(wanted[start:end]) for start, end in word_spans(wanted) if bare(wanted[start:end])
+        }
+        counts.update(
+            characters=len(wanted), words=len(words), words_right=sum(at < len(typist.text) for at in words)
+        )
+        while (done := len(typist.text)) < len(wanted):
+            typist.timed(lambda: assistant.complete(typist.bench.aids.context()))
+            ghost, rest = completer.ghost, wanted[done:]
+            fits, word = Prefix.similarity(ghost, rest), next_word(ghost)
+            counts["words_right"] += done in words and bare(word) == words[done]
+            if ghost and fits == len(ghost):
+                counts["words_right"] += sum(done < at < done + fits for at in words)
+                typist.press(lambda: completer.accept(whole=True))
+            elif min(fits, len(word)) > 1 + max(len(word) - fits, 0):
+                typist.press(completer.accept)
+                while not wanted.startswith(typist.text):
+                    typist.strike(("delete", Motion.LEFT))
+            else:
+                typist.strike(("type", rest[0]))
+        if wanted:
+            typist.press(typist.bench.confirm)
+    return {
+        "ksr": share(counts["keys"], counts["characters"]),
+        "word_accuracy": share(counts["words_right"], counts["words"]),
+        **{name: counts[name] for name in ("keys", "characters", "words_right", "words")},
+        "segments": len(rows),
+        "completion_p95_ms": typist.p95_ms(),
+    }

@@ -1,0 +1,61 @@
+"""Refit the shipped weights on the tuning documents, which the reported figures leave out or set apart.
+
+python experiments/fit_weights.py ../shared/data
+"""
+
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import clips
+from tqdm import tqdm
+
+from dictate.evidence.hints import Context
+from dictate.speech import weights
+from dictate.speech.assistant import Assistant
+from dictate.speech.findings import Findings
+from dictate.speech.recogniser import Recogniser
+from dictate.speech.setup import Setup
+from dictate.speech.variants import VARIANTS
+from dictate.study import fitting
+from dictate.study.manifest import Row, read_manifest
+
+FRENCH_TUNING = ("0003", "0006", "0009", "0066", "0072", "0112", "0129", "0231", "0243")
+COLUMNS = ["audio", "source", "reference"]
+
+
+def searched(setup: Setup, clips_and_sounds: list[tuple[Row, str]]) -> list[fitting.Example]:
+    with closing(Assistant(setup, [])) as assistant:
+        assistant.load(live=False)
+        return [
+            fitting.search(assistant, clips.audio(row, sound), Context(0, row.source), row.reference)
+            for row, sound in tqdm(clips_and_sounds)
+        ]
+
+
+def outside_quick(folder: Path) -> list[Row]:
+    reported = {row.doc for row in read_manifest(folder / "quick.tsv", COLUMNS)}
+    return [row for row in read_manifest(folder / "manifest.tsv", COLUMNS) if row.doc not in reported]
+
+
+def without_mt(findings: Findings) -> Findings:
+    """The weights for these have no entry for the MT's features, which therefore count for nothing."""
+    return replace(findings, kind="whisper")
+
+
+def main(data: Path) -> None:
+    french = [
+        row for row in read_manifest(data / "stories-fr/manifest.tsv", COLUMNS) if row.doc in FRENCH_TUNING
+    ]
+    english = outside_quick(data / "stories-en") + outside_quick(data / "novel-en")
+    examples = searched(
+        Setup("en", "fr"), [(r, "clean") for r in french] + [(r, "telephone") for r in french[::4]]
+    )
+    examples += searched(Setup("fr", "en", mt="google/flan-t5-base"), [(row, "clean") for row in english])
+    examples += [replace(x, pieces=tuple((without_mt(found), e) for found, e in x.pieces)) for x in examples]
+    weights.save(fitting.fit(examples, Recogniser(VARIANTS["full"], weights.shipped()), 2.0), weights.SHIPPED)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
