@@ -19,6 +19,7 @@ from lm.model import END
 
 _INDEXED = 120_000  # the commonest words; below them the lists are mostly misspellings and foreign words
 _NEAR = 50_000  # of those, the ones searched for sounds that are only similar
+_NEAREST = 30
 _PARTS = re.compile(r"['-]")
 _UNKNOWN, _PER_LETTER = -17.0, -0.5  # log probability of a word that is not listed
 _NUMBER = -9.0
@@ -83,8 +84,8 @@ class Lexicon:
         return self._by_sound.get(sound, ())
 
     def near(self, sound: str) -> list[str]:
-        """The words that are one phoneme away."""
-        return [
+        """The commonest words that are one phoneme away."""
+        words = [
             word
             for length in range(len(sound) - 1, len(sound) + 2)
             for other, distance, _ in process.extract(
@@ -97,6 +98,7 @@ class Lexicon:
             if distance
             for word in self._by_sound[other]
         ]
+        return sorted(words, key=self._frequency.__getitem__, reverse=True)[:_NEAREST]
 
     def beginning_with(self, letters: str) -> list[str]:
         first = bisect.bisect_left(self._alphabetical, letters)

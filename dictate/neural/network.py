@@ -1,5 +1,6 @@
 """A converted model, loaded in ONNX Runtime."""
 
+import functools
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -21,13 +22,24 @@ def cores() -> int:
     return int(os.environ.get("DICTATE_THREADS") or min(available, 8))
 
 
+@functools.cache
+def _share_one_arena() -> None:
+    """The models take turns, so they need not each keep working memory of their own."""
+    onnxruntime.disable_telemetry_events()
+    kind, memory = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    arena = onnxruntime.OrtArenaCfg({"max_power_of_two_extend_bytes": 64 << 20})
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", kind, 0, memory), arena)
+
+
 class Network:
     def __init__(self, model: Model) -> None:
-        onnxruntime.disable_telemetry_events()
+        _share_one_arena()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores()
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # shapes differ at every call
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums saturate on AVX2
         self.config = model.config

@@ -12,6 +12,8 @@ from dictate.audio.activity import FRAME, voiced_frames
 from dictate.audio.files import play_into
 from dictate.audio.samples import RATE, Samples
 from dictate.evidence.hints import Context, Translation
+from dictate.language import written
+from dictate.language.tokens import bare
 from dictate.language.writing import Place, Style, write
 from dictate.speech.assistant import Assistant
 from dictate.speech.listener import Utterance
@@ -24,7 +26,7 @@ STOP_AFTER_S = 0.3
 class Streamed:
     recognitions: list[Recognition]
     wait_s: float
-    lags_s: list[float]  # how long after it was spoken each word's place in the live text was first filled
+    lags_s: list[float]  # for each word that the live text got right: from its end until it first showed
 
 
 def written_text(
@@ -49,17 +51,17 @@ def stream(assistant: Assistant, audio: Samples, context: Context, *, hands_free
     length = end + int((10 if hands_free else STOP_AFTER_S) * RATE)
     heard: list[Utterance] = []
     errors: list[Exception] = []
-    shown: list[float] = []  # when the live text first had each number of words
+    shown: dict[tuple[int, str], float] = {}  # when each word first stood in each place
     ended, began, delivered, open_bursts = threading.Event(), time.monotonic(), 0.0, list[None]()
 
     def on_live(text: str) -> None:
-        count = sum(len(utterance.recognition.words) for utterance in heard) + len(text.split())
-        shown.extend([time.monotonic() - began] * (count - len(shown)))
+        earlier = sum(len(utterance.recognition.words) for utterance in heard)
+        for place, word in enumerate(written.split(text), earlier):
+            shown.setdefault((place, bare(word)), time.monotonic() - began)
 
     def on_utterance(utterance: Utterance) -> None:
         nonlocal delivered
         heard.append(utterance)
-        on_live("")
         delivered = time.monotonic() - began
         if hands_free and delivered > end / RATE and len(heard) == len(open_bursts):
             ended.set()
@@ -82,9 +84,13 @@ def stream(assistant: Assistant, audio: Samples, context: Context, *, hands_free
         listener.close()
     if errors:
         raise errors[0]
-    spoken = [utterance.began + word.end for utterance in heard for word in utterance.recognition.words]
+    lags = []
+    for place, (began_s, word) in enumerate((u.began, word) for u in heard for word in u.recognition.words):
+        times = [shown[key] for near in range(-2, 3) if (key := (place + near, bare(word.text))) in shown]
+        times = [time_s for time_s in times if time_s > began_s + word.start]
+        lags += [max(0.0, min(times) - began_s - word.end)] if times else []
     return Streamed(
         [utterance.recognition for utterance in heard],
         max(0.0, finished - (end if hands_free else length) / RATE),
-        [seen - said for seen, said in zip(shown, spoken, strict=False)],
+        lags,
     )
