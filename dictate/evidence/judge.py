@@ -78,6 +78,8 @@ class Judge:
             blind = found["whisper"] - found["prompt"] / 2
             found["blind_gain"] = max(0.0, blind)
             found["blind_veto"] = min(0.0, blind - _PLAINLY) * (found["name"] <= 0 <= found["unknown"])
+            doubt = 1 - math.exp(sum(self._whisper[0].base[start:end]) / (end - start))
+            found["prompt_in_doubt"] = doubt * found["prompt"]
             found["homophone_whisper"] = found["homophone"] * found["whisper"]  # only its taste in spelling
         for reading in self._mt_for(change):
             scores, base = reading.compare(change)

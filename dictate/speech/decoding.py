@@ -7,7 +7,8 @@ over the same audio. Guessed tokens are run along with the known ones, so a good
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from dictate.evidence.soundalikes import Change
 from dictate.language import written
 from dictate.language.tokens import bare
 from dictate.neural.network import Floats
-from dictate.neural.reader import Reader
+from dictate.neural.reader import END, Reader
 from dictate.neural.tree import Node
 from dictate.speech.whisper import FRAME_S, Whisper
 from lm.ngram import History, NgramModel
@@ -26,8 +27,15 @@ _BIAS, _RARE = 0.2, 0.002  # an expected token of probability p gains BIAS * log
 _TOKENS_PER_S = 14  # twice what fast speech needs
 _LAST_WORD_S = 0.45  # speech beyond the decoder's attention that its last word accounts for
 _PER_UNCOVERED_S = 14.0  # what ending the text costs for each second more
-_LONGEST_BRANCH = 7  # tokens
-_REJOIN_WITHIN = 3  # words
+_SKIPPED_S = 1.3
+_REACH = 3  # words within which a branch must rejoin, with two tokens for each
+
+
+class _Branch(NamedTuple):
+    at: int  # the token that it replaces first
+    tokens: list[int]
+    nodes: list[Node]  # one for each reader
+    leader: int | None  # the reader that it follows, if not all together
 
 
 @dataclass(frozen=True)
@@ -38,19 +46,29 @@ class Decoder:
 
     def best(self, expected: Sequence[tuple[str, float]] = (), draft: str = "") -> list[str]:
         """The written words. `expected` texts bias the choice; the `draft` only makes it quicker."""
+        words, skipped = self._decode(expected, draft)
+        if (
+            skipped > _SKIPPED_S and len(self.readers) > 1
+        ):  # a prompted reader leaps over speech that it has read
+            alone, _ = replace(self, readers=self.readers[:1])._decode(expected, " ".join(words))
+            return alone if len(alone) > len(words) + 2 else words
+        return words
+
+    def _decode(self, expected: Sequence[tuple[str, float]], draft: str) -> tuple[list[str], float]:
+        """Also the most speech, in seconds, that the decoder's attention passed over in one step."""
         bias = self._token_model(expected) if expected else None
         guide = self._token_model([*expected, (draft, 10.0)])
         tokens: list[int] = []
         nodes = [reader.root for reader in self.readers]
         state, hunch = bias.start() if bias else (), guide.start()
-        reach, guessed, frame = 4, list[int](), 0
+        reach, guessed, frame, skipped = 4, list[int](), 0, 0.0
         while len(tokens) < min(10 + _TOKENS_PER_S * FRAME_S * len(self.speech), 280):
             if nodes[0].log_probs is None:
                 reach = min(2 * reach, 24) if guessed and tokens[-1 - len(guessed) : -1] == guessed else 3
                 guessed = list(_guess(guide, hunch, reach))
                 self._evaluate([step for node in nodes for step in node.path(guessed)])
             scores = _joint(nodes)
-            uncovered = np.count_nonzero(self.speech[frame:]) * FRAME_S
+            uncovered = self._seconds(frame, len(self.speech))
             scores[self.whisper.end] -= (
                 _PER_UNCOVERED_S * max(0.0, uncovered - _LAST_WORD_S) if tokens else np.inf
             )
@@ -61,50 +79,49 @@ class Decoder:
             if period := _looping(tokens):
                 del tokens[-2 * period :]
                 break
-            frame = max(frame, self._frame(nodes))
+            looks = self._frame(nodes)
+            frame, skipped = max(frame, looks), max(skipped, self._seconds(frame, looks))
             nodes = [node.child(token) for node in nodes]
             state, hunch = bias.score(state, str(token))[1] if bias else (), guide.score(hunch, str(token))[1]
-        return written.split(self.whisper.text(tokens))
+        return written.split(self.whisper.text(tokens)), max(skipped, self._seconds(frame, len(self.speech)))
 
     def branches(self, words: Sequence[str], count: int, margin: float) -> Iterator[Change]:
         """Follow the tokens that lost by less than `margin` until they rejoin the words, or end the text."""
         first = self.readers[0]
-        tokens = first.tokens([*words, ""])
-        owners = [at for at, word in enumerate([*words, ""]) for _ in first.tokens([word])]
-        paths = [reader.root.path(tokens) for reader in self.readers]
-        forks = []
-        for n, token in enumerate(tokens):
-            # A prompted reader can be sure of what it only read, so any one reader's rival gets its chance.
-            rows = [row for path in paths if (row := path[n].log_probs) is not None]
-            scores = np.maximum.reduce([row - row.max() for row in rows])
-            forks += [(scores[rival], n, rival) for rival in _top(scores, 4) if rival != token]
-        live = [
-            (n, [rival], [path[n].child(rival) for path in paths])
-            for score, n, rival in sorted(forks, reverse=True)[:count]
-            if score > -margin and rival != self.whisper.end
-        ]
-        for _ in range(_LONGEST_BRANCH):
-            self._evaluate([node for _, _, nodes in live for node in nodes])
+        tokens = first.tokens([*words, END])
+        owners = [at for at, word in enumerate([*words, END]) for _ in first.tokens([word])]
+        live = self._forks(tokens, count, margin)
+        while live:
+            self._evaluate([node for branch in live for node in branch.nodes])
             growing = []
-            for n, new, nodes in live:
-                token, start = int(_joint(nodes).argmax()), min(owners[n], len(words) - 1)
-                if owners.index(owners[n]) == n and n and not self.whisper.piece(new[0]).startswith(" "):
-                    start = owners[n - 1]  # the branch lengthens the word before
-                text = written.split(self.whisper.text(tokens[owners.index(start) : n] + new))
-                ends = range(start, min(owners[n] + _REJOIN_WITHIN, len(words)) + 1)
-                rejoins = [end for end in ends if tokens[owners.index(end)] == token]
-                if rejoins and text:
-                    end = min(rejoins, key=lambda end: abs(end - start - len(text)))
-                    if (
-                        end > start
-                        and not written.parts(text[-1])[2]
-                        and bare(text[-1]) != bare(words[end - 1])
-                    ):
-                        text[-1] += written.parts(words[end - 1])[2]
-                    yield (start, end, tuple(text)) if end > start else (start, end + 1, (*text, words[end]))
-                elif token != self.whisper.end:
-                    growing.append((n, [*new, token], [node.child(token) for node in nodes]))
+            for at, new, nodes, leader in live:
+                token = int(_joint(nodes if leader is None else [nodes[leader]]).argmax())
+                reach = _REACH if leader is None else 2 * _REACH
+                lengthens = at > 0 and owners[at - 1] != owners[at] and self.whisper.piece(new[0])[:1] != " "
+                start = min(owners[at - lengthens], len(words) - 1)
+                text = written.split(self.whisper.text(tokens[owners.index(start) : at] + new))
+                ends = range(start, min(owners[at] + reach, len(words)) + 1)
+                if text and (rejoins := [end for end in ends if tokens[owners.index(end)] == token]):
+                    yield _change(
+                        words, start, min(rejoins, key=lambda end: abs(end - start - len(text))), text
+                    )
+                elif token != self.whisper.end and len(new) <= 2 * reach:
+                    growing.append(_Branch(at, [*new, token], [node.child(token) for node in nodes], leader))
             live = growing
+
+    def _forks(self, tokens: Sequence[int], count: int, margin: float) -> list[_Branch]:
+        """Any one reader's rival gets its chance, and one that a reader preferred stays under its lead."""
+        paths, forks = [reader.root.path(tokens) for reader in self.readers], []
+        for at, token in enumerate(tokens):
+            rows = [row for path in paths if (row := path[at].log_probs) is not None]
+            favourites = [int(row.argmax()) for row in rows]
+            scores = np.maximum.reduce([row - row[best] for row, best in zip(rows, favourites, strict=True)])
+            for rival in _top(scores, 4):
+                if rival not in (token, self.whisper.end) and scores[rival] > -margin:
+                    leader = favourites.index(rival) if rival in favourites else None
+                    branch = _Branch(at, [rival], [path[at].child(rival) for path in paths], leader)
+                    forks.append((scores[rival], branch))
+        return [branch for _, branch in sorted(forks, key=lambda fork: -fork[0])[:count]]
 
     def times(self, words: Sequence[str]) -> list[tuple[float, float]]:
         """Each word's start and end, from where the decoder looked as it wrote the word."""
@@ -117,6 +134,10 @@ class Decoder:
             len(self.speech) * FRAME_S,
         ]
         return [(round(start, 2), round(end, 2)) for start, end in itertools.pairwise(edges)]
+
+    def _seconds(self, first: int, last: int) -> float:
+        """Of speech between two frames."""
+        return int(np.count_nonzero(self.speech[first:last])) * FRAME_S
 
     def _frame(self, nodes: Sequence[Node]) -> int:
         looks = [node.attention[: len(self.speech)] for node in nodes if node.attention is not None]
@@ -140,10 +161,19 @@ class Decoder:
 
 
 def _joint(nodes: Sequence[Node]) -> Floats:
-    """The mean of the readers' scores. A prompt cannot veto what was plainly heard."""
+    """The readers' scores together. The less sure the first is of what it heard, the more the last counts."""
     first, last = nodes[0].log_probs, nodes[-1].log_probs
     assert first is not None and last is not None
-    return np.asarray((first + np.maximum(last, first + PROMPT_FLOOR)) / 2)
+    doubt = 1 - math.exp(first.max())
+    floored = np.maximum(last, first + PROMPT_FLOOR * (1 + 2 * doubt))
+    return np.asarray(floored + (first - floored) * (0.5 - 0.3 * doubt))
+
+
+def _change(words: Sequence[str], start: int, end: int, new: list[str]) -> Change:
+    if end == start:
+        return start, end + 1, (*new, words[end])
+    kept = not written.parts(new[-1])[2] and bare(new[-1]) != bare(words[end - 1])
+    return start, end, (*new[:-1], new[-1] + written.parts(words[end - 1])[2] * kept)
 
 
 def _top(scores: Floats, count: int) -> list[int]:

@@ -24,7 +24,7 @@ from dictate.speech.results import Word
 from dictate.speech.variants import Search
 from dictate.speech.whisper import FRAME_S, Whisper
 
-_BRANCHES, _BRANCH_MARGIN = 12, 5.0
+_BRANCHES, _BRANCH_MARGIN = 14, 4.5
 _DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
 # For each round of scoring: how many changes go on, their least score, and the words run after each.
 _ROUNDS = ((21, -8.0, 0), (9, -4.5, LOOK_AHEAD))

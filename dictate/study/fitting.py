@@ -21,7 +21,8 @@ from dictate.study.wer import Errors, word_errors, words_of
 from lm.lattice import Arc, Lattice
 
 _STRICT = 0.3  # what an error of case or punctuation costs, in word errors
-_FIXED = ("learnt",)  # not a matter of fit: a correction is never needed twice
+# A correction is never needed twice, and the n-gram model carries the memory, which recordings do not have.
+_FIXED = ("learnt", "ngram")
 _STEPS = 120
 
 
