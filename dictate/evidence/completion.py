@@ -87,10 +87,12 @@ class Completer:
         for word, score in scores.items():  # a word's forms with and without punctuation pull together
             shares[bare(word) or word] = shares.get(bare(word) or word, 0.0) + math.exp(score)
 
+        trust = _mt_share(expectation)
+
         def worth(word: str) -> tuple[float, float]:
             key = bare(word)
             ngram = math.exp(model.score(state, key)[0]) if key else 0.0
-            mixed = _MT_SHARE * shares[key or word] + (1 - _MT_SHARE) * ngram
+            mixed = trust * shares[key or word] + (1 - trust) * ngram
             return math.log(mixed + 1e-300) + (_BEGUN_TERM if begun else _TERM) * (key in wanted), scores[
                 word
             ]
@@ -103,13 +105,20 @@ class Completer:
         if not word:
             return ()
         words = [*typed, *_as_term(expectation, typed, word)]
-        if best:
+        if best and _mt_share(expectation) > _MT_SHARE / 2:
             guess = next(iter(_follow(expectation, words, "")), ())
             more, ended = predictor.onward(words, guess, _PASSES)
             words += more
             if ended:
                 return tuple(words[len(typed) :])
         return (*words[len(typed) :], *next(iter(_follow(expectation, words, "")), ()))
+
+
+def _mt_share(expectation: Expectation) -> float:
+    """A close memory match knows the translator's wording better than the MT does."""
+    return _MT_SHARE * (
+        1 - 0.95 * max((match.weight for match in expectation.context.hints.matches), default=0) ** 3
+    )
 
 
 def _split(before: str) -> tuple[list[str], str]:

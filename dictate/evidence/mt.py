@@ -24,6 +24,7 @@ from dictate.neural.tree import Tree
 _T5_PAIRS = {("en", "fr"), ("en", "de"), ("en", "ro")}
 _MOST_WORDS = 70  # translated in one piece; the models were trained on sentences
 _REJOINED = 3  # tokens in a row
+_FULL_LIST_WORDS = 100  # a longer source gets a shorter list, so that the wait for it stays bearable
 _MOST_TOKENS = 250
 _LOST_LETTERS = "ÀÇÊÈÎÏËÂÔÄÖÜŒÑÍÓÚÁ"
 _KEPT = 12  # encoded sources, of about 3 MB each
@@ -72,18 +73,21 @@ class Translator:
 
     def translate(self, source: str, size: int) -> tuple[Translation, ...]:
         """Up to `size` translations, best first, whose weights add up to one."""
-        parts = list(self._parts(source))
+        sentences = list(self._parts(source))
+        parts = list(dict.fromkeys(sentences))
         bests = self._continue([(part, [], []) for part in parts])
-        forks = [self._forks(part, best, size - 1) for part, best in zip(parts, bests, strict=True)]
+        count = (size - 1) * _FULL_LIST_WORDS // max(len(source.split()), _FULL_LIST_WORDS)
+        forks = [self._forks(part, best, count) for part, best in zip(parts, bests, strict=True)]
         starts = [(parts[n], fork, bests[n]) for n, own in enumerate(forks) for _, fork in own]
         others = iter(self._continue(starts))
-        lists = [
-            [
+        found = {
+            part: [
                 (self.text(best, source), 1.0),
                 *((self.text(next(others), source), odds**0.5) for odds, _ in own),
             ]
-            for best, own in zip(bests, forks, strict=True)
-        ]
+            for part, best, own in zip(parts, bests, forks, strict=True)
+        }
+        lists = [found[sentence] for sentence in sentences]
         weights: dict[str, float] = {}
         for rank in range(max(map(len, lists), default=0)):
             chosen = [options[rank if rank < len(options) else 0] for options in lists]

@@ -103,6 +103,8 @@ def fewest_keys(text: str, cursor: int, fixes: Sequence[Fix]) -> list[Key]:
 def _ways(text: str, fix: Fix) -> Iterator[tuple[Fix, list[Fix]]]:
     """A part to do now and what it leaves: the whole fix, less its right ends, or some of its letters."""
     old = text[fix.start : fix.end]
+    if not fix.text and text[fix.end : fix.end + 1] == old[:1] == " ":  # either space may go with a word
+        yield Fix(fix.start + 1, fix.end + 1, ""), []
     head = Prefix.similarity(old, fix.text)
     for left in {0, head}:
         tail = Postfix.similarity(old[left:], fix.text[left:])
