@@ -1,5 +1,6 @@
 """Alternatives for a word, and a second look at the words that follow a fix."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -50,7 +51,7 @@ def alternatives(
             min(weigh(judge.features((start, end, new)) | {"bias": 1}, _UNHEARD), -1)
         )
         for start, end, new in dict.fromkeys(changes)
-        if start <= at - first < end
+        if start <= at - first < end and not _stutters([*near[:start][-1:], *new, *near[end : end + 1]])
     }
     for other in heard:
         if other.start <= at < max(other.end, other.start + 1):
@@ -64,6 +65,10 @@ def alternatives(
             chance = min(max(chance * (_MARKS_ONLY if same else 1), 1e-9), 1.0)
             found.setdefault(result if same else bare(result), Alternative(start, end, " ".join(new), chance))
     return sorted(found.values(), key=lambda other: -other.probability)[:_SHOWN]
+
+
+def _stutters(words: Sequence[str]) -> bool:
+    return any(bare(word) == bare(following) for word, following in itertools.pairwise(words))
 
 
 def revise(
