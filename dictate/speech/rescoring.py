@@ -77,7 +77,13 @@ def lattice_of(findings: Findings, weights: Mapping[str, float]) -> Lattice:
 
 
 def _steps(path: Path) -> list[_Step]:
-    return [arc.label for arc in path.arcs if isinstance(arc.label, _Step)]
+    """Two edits side by side were scored apart, and may each have supplied the same missing word."""
+    steps: list[_Step] = []
+    for step in (arc.label for arc in path.arcs if isinstance(arc.label, _Step)):
+        both = steps and None not in (steps[-1].edit, step.edit)
+        twice = both and len(step.words) > 1 and steps[-1].words[-1:] == step.words[:1]
+        steps.append(replace(step, words=step.words[1:]) if twice else step)
+    return steps
 
 
 def _words(
@@ -116,7 +122,8 @@ def _alternatives(
 ) -> tuple[Alternative, ...]:
     """Every other arc, numbered by the best path's words, and the first pass where the path left it."""
     words, starts, ends = list[str](), dict[int, int](), dict[int, int]()
-    rivals = {step: share for step, share in posteriors.items() if step not in chosen}
+    taken = {(step.start, step.edit) for step in chosen}
+    rivals = {step: share for step, share in posteriors.items() if (step.start, step.edit) not in taken}
     for step in chosen:
         width = step.end - step.start
         for n in range(width):  # an arc that begins or ends inside this step does so in proportion
