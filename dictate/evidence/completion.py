@@ -16,8 +16,8 @@ from lm.lattice import Arc, Lattice, Words
 from lm.prefix import continuations
 
 _SHORT = 3  # words in each of several completions
-_MT_SHARE = 0.8  # of a word's probability; the rest is the n-gram model's
-_TERM, _BEGUN_TERM = 2.0, 6.5  # nats that a glossary term or a learnt word gains, unbidden and once begun
+_MT_SHARE = 0.9  # of a word's probability; the rest is the n-gram model's
+_TERM, _BEGUN_TERM = 1.0, 7.0  # nats that a glossary term or a learnt word gains, unbidden and once begun
 _PASSES = 2  # of the MT beyond the next word. The graph supplies the rest, until the translator gets there
 _LARGEST_TREE = 500  # tokens, of 200 kB each
 _TYPED_WORDS = 80
@@ -87,15 +87,13 @@ class Completer:
         for word, score in scores.items():  # a word's forms with and without punctuation pull together
             shares[bare(word) or word] = shares.get(bare(word) or word, 0.0) + math.exp(score)
 
-        trust = _mt_share(expectation)
+        trust, gain = _mt_share(expectation), _BEGUN_TERM if begun else _TERM
 
         def worth(word: str) -> tuple[float, float]:
             key = bare(word)
             ngram = math.exp(model.score(state, key)[0]) if key else 0.0
             mixed = trust * shares[key or word] + (1 - trust) * ngram
-            return math.log(mixed + 1e-300) + (_BEGUN_TERM if begun else _TERM) * (key in wanted), scores[
-                word
-            ]
+            return math.log(mixed + 1e-300) + gain * (key in wanted), scores[word]
 
         return sorted(scores, key=worth, reverse=True)
 

@@ -27,16 +27,16 @@ def typing(
         words = {
             start: bare(wanted[start:end]) for start, end in word_spans(wanted) if bare(wanted[start:end])
         }
-        counts.update(
-            characters=len(wanted), words=len(words), words_right=sum(at < len(typist.text) for at in words)
-        )
+        right = {at for at in words if at < len(typist.text)}
         while (done := len(typist.text)) < len(wanted):
             typist.timed(lambda: assistant.complete(typist.bench.aids.context()))
             ghost, rest = completer.ghost, wanted[done:]
             fits, word = Prefix.similarity(ghost, rest), next_word(ghost)
-            counts["words_right"] += done in words and bare(word) == words[done]
+            begins = done + len(word) - len(word.lstrip())  # the ghost may start with a space
+            if begins <= done + fits and words.get(begins) == bare(word):
+                right.add(begins)
             if ghost and fits == len(ghost):
-                counts["words_right"] += sum(done < at < done + fits for at in words)
+                right.update(at for at in words if done < at < done + fits)
                 typist.press(lambda: completer.accept(whole=True))
             elif min(fits, len(word)) > 1 + max(len(word) - fits, 0):
                 typist.press(completer.accept)
@@ -44,6 +44,7 @@ def typing(
                     typist.strike(("delete", Motion.LEFT))
             else:
                 typist.strike(("type", rest[0]))
+        counts.update(characters=len(wanted), words=len(words), words_right=len(right))
         if wanted:
             typist.press(typist.bench.confirm)
     return {
