@@ -49,7 +49,7 @@ ACTIONS = [
     ("find, absent", "\x06|zzz", ENTER, "is not in", ESC),
     ("replace all", "\x06|fini|\t|FINI", "\x01", "replaced", ESC),
     ("open a dialog", "", "\x04", "glossary", ESC),
-    ("concordance", "\x0b|harbour", ENTER, " en ", ESC),
+    ("concordance, absent", "\x0b|zzz", ENTER, "nothing for", ESC),
     ("split", "\x1b[20~", ENTER, "│", ""),
     ("merge", "", "\x05", "│", ""),
     ("target only", "", "\x1b[18~", "Source", "\x1b[18~"),

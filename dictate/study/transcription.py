@@ -26,7 +26,7 @@ STOP_AFTER_S = 0.3
 class Streamed:
     recognitions: list[Recognition]
     wait_s: float
-    lags_s: list[float]  # for each word that the live text got right: from its end until it first showed
+    lags_s: list[float]  # from the end of each word until it first stood on the screen as finally heard
 
 
 def written_text(
