@@ -1,14 +1,19 @@
 import json
+import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dictate.audio.cutter import cut_up
+from dictate.audio.files import read_audio
 from dictate.cli import main
 from dictate.speech import weights
+from dictate.study import enrolment
 from dictate.study.simulation.keystrokes import fewest_keys, wrong_stretches
 from dictate.workbench.words import moved
+from tests.virtual_microphone import virtual_microphone  # noqa: F401
 
 FIXTURES = Path(__file__).parents[2] / "audio_fixtures"
 SMALL = ["--from", "en", "--to", "fr", "--mt", "google-t5/t5-small"]
@@ -92,3 +97,17 @@ def test_tuning_stores_weights_only_if_they_help_on_other_recordings(tmp_path, c
     assert "Stored" in tune("The train leaves tomorrow morning.", "Le train part demain matin.")
     assert weights.for_user("fr").paths["whisper+mt"]["whisper"] > 0
     assert main(["tune", *SMALL, "--reset"]) == 0 and weights.for_user("fr") == weights.shipped()
+
+
+def test_enrolment_records_one_sentence_for_each_text(virtual_microphone):  # noqa: F811
+    texts, shown = [text for _, text in enrolment.sentences("en", "fr")[:2]], []
+    speech = read_audio(FIXTURES / "train.opus")
+
+    def show(line):
+        shown.append(line)
+        if line.endswith(tuple(texts)):
+            threading.Thread(target=virtual_microphone.play, args=(speech,)).start()
+
+    recordings = list(enrolment.record(texts, show))
+    assert [len(cut_up(audio)) for audio in recordings] == [1, 1]
+    assert shown[1].endswith("1/2  La réunion a été reportée à jeudi prochain.")
