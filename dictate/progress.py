@@ -15,6 +15,8 @@ def download_bar(name: str, notify: Callable[[str], None] | None) -> Any:
             super().__init__(*args, **options | {"delay": 0.5})
 
         def display(self, msg: str | None = None, pos: int | None = None) -> Any:
+            if not (self.total or self.n):  # the hub's client also opens bars for what it already has
+                return None
             if notify is None:
                 return super().display(msg, pos)
             return notify(f"{self.desc}: {self.n / max(self.total or 0, self.n, 1):.0%}")
