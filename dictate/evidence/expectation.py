@@ -108,9 +108,6 @@ class Expectation:
         """Where the model stands after `text`, or else after the text in front of the cursor."""
         return score_words(model, tokenize(self.context.before if text is None else text)[-6:])[1]
 
-    def after(self, words: Sequence[str]) -> "Expectation":
-        return self.moved(" ".join(words))
-
     def moved(self, before: str) -> "Expectation":
         """The same evidence with other text in front of the cursor. What was worked out is kept."""
         _ = self.model, self.phrases

@@ -17,6 +17,13 @@ from lm.background import Background
 from lm.model import LanguageModel
 
 
+def read_domain(path: Path) -> Background:
+    try:
+        return Background(path)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
 class Supply:
     """With a `size` of 0, nothing about the source is supplied."""
 
@@ -37,10 +44,7 @@ class Supply:
         self._imported = read_nbest(path, count)
 
     def load_domain(self, path: Path) -> None:
-        try:
-            self._domain = Background(path)
-        except ValueError as error:
-            raise InputError(str(error)) from None
+        self._domain = read_domain(path)
 
     def load_mt(self, name: str | None, notify: Notify | None) -> None:
         if self._size and self._imported is None and self._lists is None:

@@ -36,7 +36,7 @@ def alternatives(
     """Replacements that cover word `at`: the lattice's, then expected and like-sounding words."""
     first = max(0, at - 5)
     near = list(words[first : at + 6])
-    judge = Judge(expectation.after(words[:first]), near)
+    judge = Judge(expectation.moved(" ".join(words[:first])), near)
     changes = [*judge.learnt, *soundalikes.expected(expectation, near, 0.6)]
     for n in range(max(at - 1, first), at + 1):
         changes += soundalikes.listed(expectation, near, n - first, near=True)
@@ -76,7 +76,7 @@ def revise(
 ) -> list[Alternative]:
     """Changes from word `certain` on, now that all before it is known to be right."""
     rest = list(words[certain : certain + _AFFECTED + 2 * LOOK_AHEAD])
-    expectation = expectation.after(words[:certain])
+    expectation = expectation.moved(" ".join(words[:certain]))
     odds: dict[Change, float] = {
         change: _HOMOPHONE
         for at in range(min(_AFFECTED, len(rest)))

@@ -16,6 +16,7 @@ from dictate.errors import InputError
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.hints import Context, Translation
 from dictate.evidence.mt import load_translator
+from dictate.evidence.supply import read_domain
 from dictate.speech.engines import Engine, load_engine
 from dictate.speech.findings import Findings
 from dictate.speech.recogniser import Recogniser, continued
@@ -77,10 +78,7 @@ def translate(mt: str | None, languages: Languages, source: str, size: int) -> T
 
 @lru_cache(2)
 def background(path: str | None) -> Background | None:
-    try:
-        return Background(Path(path)) if path else None
-    except ValueError as error:
-        raise InputError(str(error)) from None
+    return read_domain(Path(path)) if path else None
 
 
 def expectation_for(
