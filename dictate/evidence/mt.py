@@ -1,4 +1,4 @@
-"""Local machine translation: n-best lists from CTranslate2, and word-by-word predictions."""
+"""Local machine translation: n-best lists around CTranslate2's best, and word-by-word predictions."""
 
 import atexit
 import re
@@ -19,7 +19,7 @@ from dictate.neural.network import Memory, Network, cores
 from dictate.neural.pieces import LOST, Pieces
 from dictate.neural.reader import Reader
 from dictate.neural.store import Model, Notify, fetch
-from dictate.neural.tree import Tree
+from dictate.neural.tree import Node, Tree
 
 _T5_PAIRS = {("en", "fr"), ("en", "de"), ("en", "ro")}
 _MOST_WORDS = 70  # translated in one piece; the models were trained on sentences
@@ -75,17 +75,13 @@ class Translator:
         """Up to `size` translations, best first, whose weights add up to one."""
         sentences = list(self._parts(source))
         parts = list(dict.fromkeys(sentences))
-        bests = self._continue([(part, [], []) for part in parts])
         count = (size - 1) * _FULL_LIST_WORDS // max(len(source.split()), _FULL_LIST_WORDS)
-        forks = [self._forks(part, best, count) for part, best in zip(parts, bests, strict=True)]
-        starts = [(parts[n], fork, bests[n]) for n, own in enumerate(forks) for _, fork in own]
-        others = iter(self._continue(starts))
         found = {
             part: [
                 (self.text(best, source), 1.0),
-                *((self.text(next(others), source), odds**0.5) for odds, _ in own),
+                *((self.text(tokens, source), odds**0.5) for odds, tokens in self._others(part, best, count)),
             ]
-            for part, best, own in zip(parts, bests, forks, strict=True)
+            for part, best in zip(parts, self._greedy(parts), strict=True)
         }
         lists = [found[sentence] for sentence in sentences]
         weights: dict[str, float] = {}
@@ -117,54 +113,58 @@ class Translator:
             for first in range(0, len(words), _MOST_WORDS):
                 yield " ".join(words[first : first + _MOST_WORDS])
 
-    def _forks(self, sentence: str, best: list[int], count: int) -> list[tuple[float, list[int]]]:
-        """The likeliest ways to leave the best translation, each with its odds against staying on it.
-
-        Continuing these spreads a list over the whole sentence, where a beam varies one spot, and unlike
-        sampling it gives the same list every time.
-        """
-        if not count:
-            return []
+    def _greedy(self, sentences: Sequence[str]) -> list[list[int]]:
+        sources = [list(map(str, self._tokens(sentence))) for sentence in sentences]
         self.give_way()
+        results = self._ct2.translate_batch(
+            sources,
+            beam_size=1,
+            max_batch_size=16,
+            max_decoding_length=2 * max(map(len, sources), default=0) + 10,
+            callback=lambda step: self.give_way(),
+        )
+        return [list(map(int, result.hypotheses[0])) for result in results]
+
+    def _others(self, sentence: str, best: list[int], count: int) -> list[tuple[float, list[int]]]:
+        """Translations that leave the best one where it is least sure, each with its odds against staying.
+
+        This spreads a list over the whole sentence, where a beam varies one spot, and unlike sampling it
+        gives the same list every time. Each is followed only until it rejoins the best.
+        """
+        if not count or self.give_way():
+            return []
         reader = self.reader(sentence)
-        nodes = reader.root.path(best)[:-1]
-        reader.tree.evaluate(nodes)
+        spine = reader.root.path(best)[:-1]
+        reader.tree.evaluate(spine)
+        forks = self._forks(spine, best, count)
+        grown = [[*best[:at], token] for _, at, token in forks]
+        live = {n: spine[at].child(token) for n, (_, at, token) in enumerate(forks)}
+        while live and not self.give_way():
+            reader.tree.evaluate(live.values())
+            for n, node in list(live.items()):
+                assert node.log_probs is not None
+                token, node.log_probs = int(node.log_probs.argmax()), None  # a hundred of them add up
+                tokens, at = grown[n], forks[n][1]
+                tokens.append(token)
+                live[n] = node.child(token)
+                rest = _after(tokens[at + 1 :][-_REJOINED:], best[at:])
+                if rest is not None or token == self.pieces.end or len(tokens) > 2 * len(best) + 10:
+                    tokens += rest or []
+                    del live[n]
+        return [(odds, tokens) for (odds, _, _), tokens in zip(forks, grown, strict=True)]
+
+    def _forks(self, spine: Sequence[Node], best: list[int], count: int) -> list[tuple[float, int, int]]:
+        """The odds, the place and the token of the likeliest ways to leave the best translation."""
         forks, width = [], min(count + 1, 20)
-        for at, node in enumerate(nodes):
+        for at, node in enumerate(spine):
             assert node.log_probs is not None
             odds = node.log_probs - node.log_probs[best[at]]
             forks += [
-                (min(float(np.exp(odds[token])), 1.0), [*best[:at], int(token)])
+                (min(float(np.exp(odds[token])), 1.0), at, int(token))
                 for token in np.argpartition(odds, -width)[-width:]
                 if token != best[at] and any(map(str.isalpha, self.pieces.texts[token]))
             ]
         return sorted(forks, reverse=True)[:count]
-
-    def _continue(self, starts: Sequence[tuple[str, list[int], list[int]]]) -> list[list[int]]:
-        """Translate each sentence from the given tokens on, until it ends or rejoins the best translation."""
-        sources = [list(map(str, self._tokens(sentence))) for sentence, _, _ in starts]
-        grown, rests = [list(prefix) for _, prefix, _ in starts], dict[int, list[int]]()
-
-        def step(new: Any) -> bool:
-            (_, prefix, best), tokens = starts[new.batch_id], grown[new.batch_id]
-            if new.step >= len(prefix):
-                tokens.append(new.token_id)
-                for end in range(len(prefix) - 1 + _REJOINED, len(best) + 1):
-                    if best[end - _REJOINED : end] == tokens[len(prefix) :][-_REJOINED:]:
-                        rests[new.batch_id] = best[end:]
-                        return True
-            return self.give_way()
-
-        self.give_way()
-        results = self._ct2.translate_batch(
-            sources,
-            [list(map(str, prefix)) for _, prefix, _ in starts],
-            beam_size=1,
-            max_batch_size=16,
-            max_decoding_length=2 * max(map(len, sources), default=0) + 10,
-            callback=step,
-        )
-        return [[*map(int, result.hypotheses[0]), *rests.get(n, ())] for n, result in enumerate(results)]
 
     def text(self, tokens: Sequence[int], source: str) -> str:
         return self.restored(self.pieces.text(tokens), source)
@@ -179,3 +179,9 @@ class Translator:
             return copied[0] if copied else max(guesses, key=load_lexicon(self._target).log_frequency)
 
         return re.sub(rf"\w*{LOST}[\w{LOST}]*", whole, text)
+
+
+def _after(run: list[int], tokens: list[int]) -> list[int] | None:
+    """What follows the run among the tokens, if it is there and long enough to count as rejoining them."""
+    ends = range(_REJOINED, len(tokens) + 1)
+    return next((tokens[end:] for end in ends if tokens[end - _REJOINED : end] == run), None)

@@ -37,20 +37,17 @@ def work(path, life, report):
 
 
 @pytest.mark.skipif(
-    "fork" not in multiprocessing.get_all_start_methods(), reason="a hundred starts need fork"
+    "forkserver" not in multiprocessing.get_all_start_methods(), reason="a hundred starts need fork"
 )
 def test_a_hundred_kills_lose_no_confirmed_segment_and_add_no_time(tmp_path):
-    path, chance, fork = tmp_path / "text.txt", random.Random(5), multiprocessing.get_context("fork")
+    # Not a plain fork: a copy of this process would wait for ever on the threads of other tests' models.
+    path, chance, fork = tmp_path / "text.txt", random.Random(5), multiprocessing.get_context("forkserver")
+    fork.set_forkserver_preload([__name__, "dictate.audio.files", "dictate.evidence.checks"])
     path.write_text("\n\n".join(f"The cat sleeps on mat number {number}." for number in range(600)))
-    (tmp_path / "warm.txt").write_text("The cat sleeps on the mat.")
-    warm = open_bench(tmp_path / "warm.txt")  # so that the children start with everything imported
-    warm.voice.hear(said(HEARD))
-    warm.confirm()
-    warm.close()
     confirmed = set()
     for life in range(KILLS):
         reader, writer = fork.Pipe(duplex=False)
-        child = fork.Process(target=work, args=(path, life, writer))
+        child = fork.Process(target=work, args=(path, life, writer), daemon=True)
         child.start()
         writer.close()
         if life % 2:  # the other half are killed while they open the job, or create it
