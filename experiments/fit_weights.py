@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import clips
+import fit_alternatives
 from tqdm import tqdm
 
 from dictate.evidence.hints import Context
@@ -49,12 +50,15 @@ def main(data: Path) -> None:
         row for row in read_manifest(data / "stories-fr/manifest.tsv", COLUMNS) if row.doc in FRENCH_TUNING
     ]
     english = outside_quick(data / "stories-en") + outside_quick(data / "novel-en")
-    examples = searched(
-        Setup("en", "fr"), [(r, "clean") for r in french] + [(r, "telephone") for r in french[::4]]
-    )
+    sounds = {"clean": french, "telephone": french[::3], "noise": french[1::4]}
+    examples = searched(Setup("en", "fr"), [(row, sound) for sound, rows in sounds.items() for row in rows])
     examples += searched(Setup("fr", "en", mt="google/flan-t5-base"), [(row, "clean") for row in english])
-    examples += [replace(x, pieces=tuple((without_mt(found), e) for found, e in x.pieces)) for x in examples]
-    weights.save(fitting.fit(examples, Recogniser(VARIANTS["full"], weights.shipped()), 2.0), weights.SHIPPED)
+    bare = [replace(x, pieces=tuple((without_mt(found), e) for found, e in x.pieces)) for x in examples]
+    recogniser = Recogniser(VARIANTS["full"], weights.shipped())
+    recogniser = replace(recogniser, weights=fitting.fit(examples + bare, recogniser, 1.5))
+    lists = [choice for example in examples for choice in fit_alternatives.choices(example, recogniser)]
+    order = fit_alternatives.fitted(lists, recogniser.weights.alternatives)
+    weights.save(replace(recogniser.weights, alternatives=order), weights.SHIPPED)
 
 
 if __name__ == "__main__":

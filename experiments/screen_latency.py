@@ -6,30 +6,22 @@ Actions are timed on a short document and on one of 100,000 words, half of it co
 timed while the demo's recordings are recognised and the MT runs. The peer is a bare Textual TextArea.
 """
 
-import fcntl
 import os
-import pty
 import random
 import re
-import select
 import statistics
-import struct
-import subprocess
 import sys
 import tempfile
-import termios
-import time
 from pathlib import Path
 
 import numpy as np
+from synthetic import translate_half
+from terminal import Program
 
 from dictate.audio.files import encode
 from dictate.audio.samples import RATE
 from dictate.workbench import demo
-from dictate.workbench.editor import Editor
-from dictate.workbench.opening import open_job, prepare
 
-ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$]*[a-zA-Z]|\x1b\][^\a]*\a")
 PEER = """
 from textual.app import App
 from textual.widgets import TextArea
@@ -48,6 +40,8 @@ ACTIONS = [
     ("go to", "\x07|5", ENTER, "│", ""),
     ("find, absent", "\x06|zzz", ENTER, "is not in", ESC),
     ("replace all", "\x06|fini|\t|FINI", "\x01", "replaced", ESC),
+    ("label the words", "deux mots", "\x02", "go to that word", ESC),
+    ("alternatives", "", "\x0c", "Press a number", ESC),
     ("open a dialog", "", "\x04", "glossary", ESC),
     ("concordance, absent", "\x0b|zzz", ENTER, "nothing for", ESC),
     ("split", "\x1b[20~", ENTER, "│", ""),
@@ -60,68 +54,10 @@ ACTIONS = [
 ]
 
 
-class Program:
-    def __init__(self, *command: object) -> None:
-        self.fd, child = pty.openpty()
-        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
-        began = time.perf_counter()
-        self.process = subprocess.Popen(
-            [sys.executable, *map(str, command)], stdin=child, stdout=child, stderr=child
-        )
-        os.close(child)
-        self.wait("help")
-        self.launch = 1000 * (time.perf_counter() - began)
-
-    def wait(self, text: str | None, seconds: float = 120) -> None:
-        """Until `text` is drawn. With None, for the whole time."""
-        data, deadline = b"", time.perf_counter() + seconds
-        while select.select([self.fd], [], [], max(deadline - time.perf_counter(), 0))[0]:
-            data += os.read(self.fd, 1 << 16)
-            if text and text in ESCAPES.sub("", data.decode(errors="ignore")):
-                return
-        if text:
-            raise SystemExit(f"{text!r} never appeared.")
-
-    def press(self, keys: str) -> None:
-        """Keys are separated by bars, and each is given time to take effect."""
-        for key in filter(None, keys.split("|")):
-            os.write(self.fd, key.encode())
-            self.wait(None, 0.4)
-
-    def timed(self, key: str, shown: str) -> float:
-        """Milliseconds."""
-        began = time.perf_counter()
-        os.write(self.fd, key.encode())
-        self.wait(shown)
-        return 1000 * (time.perf_counter() - began)
-
-    def typing(self, count: int) -> list[float]:
-        times = []
-        for number in range(count):
-            letter = chr(0x100 + number)  # one that is not on the screen yet
-            times.append(self.timed(letter, letter))
-            self.wait(None, random.uniform(0.05, 0.15))
-        return times
-
-    def quit(self) -> None:
-        os.write(self.fd, b"\x11")
-        while self.process.poll() is None:
-            try:
-                self.wait(None, 0.1)
-            except OSError:  # the terminal has closed
-                self.process.wait()
-
-
 def write_job(path: Path, words: int) -> None:
     sentences = [" ".join(random.choices(WORDS, k=15)).capitalize() + f" {n}." for n in range(words // 16)]
     path.write_text("\n\n".join(" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5)))
-    job, _ = open_job(*prepare(path, "en", "fr"))
-    editor = Editor(job)
-    for index in range(len(job.segments) // 2):
-        editor.type(editor.segment.source.upper())
-        editor.confirm()
-        editor.go(index + 1)
-    job.close()
+    translate_half(path)
 
 
 def spread(times: list[float]) -> str:

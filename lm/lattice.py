@@ -88,15 +88,15 @@ class Lattice:
                     arrived[arc.end][words] = Path(score, words, (*path.arcs, arc))
         return leaving(self.last)
 
-    def posteriors(self) -> dict[Hashable, float]:
-        """For each label, the probability that the path takes an arc that bears it."""
+    def posteriors(self, scale: float = 1.0) -> dict[Hashable, float]:
+        """For each label, the probability that the path takes an arc that bears it, with scores scaled."""
         forward, backward = [-math.inf] * (self.last + 1), [-math.inf] * (self.last + 1)
         forward[0] = backward[self.last] = 0.0
         for arc in self.arcs:
-            forward[arc.end] = _log_add(forward[arc.end], forward[arc.start] + arc.score)
+            forward[arc.end] = _log_add(forward[arc.end], forward[arc.start] + scale * arc.score)
         found: dict[Hashable, float] = defaultdict(float)
         for arc in reversed(self.arcs):
-            onward = arc.score + backward[arc.end]
+            onward = scale * arc.score + backward[arc.end]
             backward[arc.start] = _log_add(backward[arc.start], onward)
             found[arc.label] += math.exp(forward[arc.start] + onward - forward[self.last])
         return dict(found)

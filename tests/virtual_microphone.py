@@ -14,7 +14,10 @@ from dictate.audio.samples import RATE
 
 class VirtualMicrophone:
     def __init__(self, folder):
-        self.folder, self._server = folder, None
+        self.folder, self._server = str(folder), None
+        alsa = Path(folder, "asound.conf")
+        alsa.write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
+        self.environment = {"ALSA_CONFIG_PATH": str(alsa), "PULSE_SERVER": f"unix:{folder}/socket"}
 
     def plug_in(self):
         modules = [
@@ -60,11 +63,9 @@ def virtual_microphone(monkeypatch):
     if not (shutil.which("pulseaudio") and shutil.which("pacat")):
         pytest.skip("needs pulseaudio, pulseaudio-utils and libasound2-plugins")
     with tempfile.TemporaryDirectory() as folder:  # tmp_path can be too long for a socket
-        alsa = Path(folder, "asound.conf")
-        alsa.write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
-        monkeypatch.setenv("ALSA_CONFIG_PATH", str(alsa))
-        monkeypatch.setenv("PULSE_SERVER", f"unix:{folder}/socket")
         microphone = VirtualMicrophone(folder)
+        for name, value in microphone.environment.items():
+            monkeypatch.setenv(name, value)
         microphone.plug_in()
         yield microphone
         microphone.unplug()

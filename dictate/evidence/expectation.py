@@ -56,6 +56,13 @@ class Expectation:
         return list(dict.fromkeys([*hints.terms, *(wanted for _, wanted in hints.corrections)]))
 
     @cached_property
+    def favoured(self) -> set[str]:
+        """The words that corrections have put in the translations of this source's words."""
+        pairs = (*self.context.hints.corrections, *self.context.hints.forms)
+        added = (token for old, new in pairs for token in tokenize(new) if token not in tokenize(old))
+        return {written.elision(token)[1] for token in added}
+
+    @cached_property
     def names(self) -> dict[str, str]:
         """The source's names and the less common words of its terms, by their bare form."""
         words, frequency = written.split(self.context.source), self.lexicon.log_frequency
@@ -124,7 +131,8 @@ class Expectation:
             cores = self.in_mid_sentence(written.split(text))
             for first in range(len(cores)):
                 found.update(dict.fromkeys(tuple(cores[first : first + n + 1]) for n in range(longest)))
-        found.update(dict.fromkeys(tuple(term.split()) for term in self.terms))
+        wanted = [*self.terms, *(form for _, form in self.context.hints.forms)]
+        found.update(dict.fromkeys(tuple(term.split()) for term in wanted))
         return {phrase: self.sound(phrase) for phrase in found}
 
     def in_mid_sentence(self, words: Sequence[str]) -> list[str]:

@@ -20,13 +20,15 @@ Features = dict[str, float]
 _NAME = -10.0  # the log probability, anywhere in the translation, of a name from its source
 _RARE = -12.5  # the log frequency below which a word may be a name's misspelling
 _PLAINLY = -8.0  # beyond this, Whisper without the source has plainly heard an ordinary word
+_AGAIN, _MOST_FAVOUR = 0.05, 6.0  # a corrected word's probability where its source word recurs; nats
 PROMPT_FLOOR = -1.2  # the most that a prompt can take from a word, which Whisper may only have failed to copy
 
 
 class Judge:
     """Features are differences from the recognised `words`. Neural ones sharpen as more is evaluated.
 
-    `whisper` is one reader, or one without the prompt and one with it. `mt` adds the MT model's opinion.
+    `whisper` is one reader, or one without the prompt and one with it. What a `deaf` one thinks is
+    Whisper's habit and not its hearing, to be taken off. `mt` adds the MT model's opinion.
     """
 
     def __init__(
@@ -34,15 +36,17 @@ class Judge:
         expectation: Expectation,
         words: Sequence[str],
         whisper: Sequence[Reader] = (),
+        deaf: Reader | None = None,
         *,
         mt: bool = False,
         options: Any = None,
     ) -> None:
         self._expectation, self.words = expectation, list(words)
-        self.learnt = list(soundalikes.learnt(expectation, words))
+        self.learnt = list(soundalikes.repeated(expectation.context.hints.corrections, words))
         self._whisper = [Reading(reader, 0, [*words, END]) for reader in whisper]
+        self._deaf = [Reading(deaf, 0, [*words, END], hopeful=False)] if deaf else []
         self._mt = read_by_sentence(expectation, words, options) if mt else []
-        readings = [*self._whisper, *dict.fromkeys(self._mt)]
+        readings = [*self._whisper, *self._deaf, *dict.fromkeys(self._mt)]
         _evaluate([(reading, reading.whole, LOOK_AHEAD) for reading in readings])
         self._trust = self._trusted()
         self._model = expectation.adapted(words)
@@ -60,7 +64,7 @@ class Judge:
 
     def evaluate(self, changes: Sequence[Change], ahead: int, *, prompted: bool = True) -> None:
         """Run the changes' words through the models, with `ahead` words after each."""
-        whisper = self._whisper if prompted else self._whisper[:1]
+        whisper = (self._whisper if prompted else self._whisper[:1]) + self._deaf
         _evaluate(
             [(reading, change, ahead) for change in changes for reading in whisper + self._mt_for(change)]
         )
@@ -78,9 +82,11 @@ class Judge:
             blind = found["whisper"] - found["prompt"] / 2
             found["blind_gain"] = max(0.0, blind)
             found["blind_veto"] = min(0.0, blind - _PLAINLY) * (found["name"] <= 0 <= found["unknown"])
-            doubt = 1 - math.exp(sum(self._whisper[0].base[start:end]) / (end - start))
-            found["prompt_in_doubt"] = doubt * found["prompt"]
-            found["homophone_whisper"] = found["homophone"] * found["whisper"]  # only its taste in spelling
+        for reading in self._deaf:
+            scores, base = reading.compare(change)
+            found["habit"] = max(-15.0, min(15.0, sum(scores) - sum(base)))
+            found["guessed"] = float(not reading.has_run(change))
+            found["unread"] = float(not reading.has_run(change, 0))
         for reading in self._mt_for(change):
             scores, base = reading.compare(change)
             found["mt"] = self._mixed([*new, *self.words[end:]], scores) - self._mixed(
@@ -100,12 +106,9 @@ class Judge:
     def signs(self, at: int) -> Features:
         """What bears on the confidence of word `at`."""
         word = bare(self.words[at])
-        found = {"ngram": self._ngram[at], "unknown": self._unknown(word), "name": self._name(word)}
+        found = {"unknown": self._unknown(word), "name": self._name(word)}
         if self._whisper:
-            found.update(_heard([reading.base[at : at + 1] for reading in self._whisper]))
-            found["next"] = self._whisper[0].base[at + 1]
-        if self._mt:
-            found["mt"] = self._mixed([word], [self._mt_score(at)])
+            found["whisper"] = _heard([reading.base[at : at + 1] for reading in self._whisper])["whisper"]
         return found
 
     def _plain_features(self, change: Change) -> Features:
@@ -124,6 +127,7 @@ class Judge:
             "unknown": sum(map(self._unknown, ours)) - sum(map(self._unknown, theirs)),
             "name": names,
             "learnt": float(change in self.learnt),
+            "favoured": sum(map(self._favour, ours)) - sum(map(self._favour, theirs)),
             "change": float(ours != theirs),
             "distance": distance,
             "homophone": float(ours != theirs and not distance),
@@ -134,6 +138,13 @@ class Judge:
         stem = written.elision(token)[1]
         forms = (token, stem, *([stem[:-1], stem[:-2]] if self._expectation.lexicon.knows(stem) else []))
         return float(not self._expectation.names.keys().isdisjoint(forms))
+
+    def _favour(self, token: str) -> float:
+        """The rarer a word that the translator once had to put right, the more it gains."""
+        word = written.elision(token)[1]
+        if word not in self._expectation.favoured:
+            return 0.0
+        return min(math.log1p(_AGAIN / math.exp(self._expectation.lexicon.log_frequency(word))), _MOST_FAVOUR)
 
     def _unknown(self, token: str) -> float:
         return float(not (self._expectation.lexicon.knows(token) or self._name(token)))

@@ -8,7 +8,8 @@ import numpy as np
 
 from dictate.documents import tags
 from dictate.documents.alignment import WORD
-from dictate.evidence.lessons import NO_WORD, UNCOMMON, frequency, lessons
+from dictate.evidence.hints import Hints
+from dictate.evidence.lessons import NO_WORD, UNCOMMON, Kind, frequency, lessons
 from dictate.evidence.memory import Memory, contains
 from dictate.evidence.postings import in_target
 from dictate.evidence.shelf import Shelf, words
@@ -34,16 +35,16 @@ class Learning:
         texts = [tags.strip(text) for text in (source, target, heard)]
         rows = []
         for lesson in lessons(self._shelf, *texts) if texts[2] not in ("", texts[1]) else ():
-            common = frequency(lesson.heard, language)
+            common, misheard = frequency(lesson.heard, language), lesson.kind is Kind.MISHEARD
             # A wrong guess at the source word costs little if what was heard is seldom meant.
-            rare = lesson.misheard and common < UNCOMMON
+            rare = misheard and common < UNCOMMON
             anchors = {stem: sure or rare for stem, sure in lesson.anchors.items()}
-            if lesson.misheard and common < NO_WORD and not contains(words(source), words(lesson.heard)):
+            if misheard and common < NO_WORD and not contains(words(source), words(lesson.heard)):
                 anchors[_ANYWHERE] = True
-            rows += [(lesson.heard, lesson.wanted, lesson.misheard, *anchor) for anchor in anchors.items()]
+            rows += [(lesson.heard, lesson.wanted, lesson.kind, *anchor) for anchor in anchors.items()]
         with self._shelf.writing() as db:
             earlier = db.execute(
-                "SELECT heard, wanted, misheard, anchor, sure FROM correction WHERE key = ?", (key,)
+                "SELECT heard, wanted, kind, anchor, sure FROM correction WHERE key = ?", (key,)
             )
             rows = [row for row in earlier if row[1] in texts[1]] + rows
             self._memory.withdraw(key)
@@ -67,31 +68,34 @@ class Learning:
                 if has(heard) and not has(wanted):
                     db.execute("DELETE FROM correction WHERE rowid = ?", (row,))
 
-    def recall(self, source: str) -> tuple[list[Correction], list[str]]:
-        """The mishearings to put right in this source's translation, and the learnt wordings it may use."""
+    def recall(self, source: str) -> Hints:
+        """The mishearings to put right in this source's translation, and wordings and forms it may use."""
         corrections: dict[str, Correction] = {}
-        terms = []
+        terms, forms = [], []
         named = words(source)
-        for _, unit, heard, wanted, misheard, anchor, sure in self._tied_to(source):
+        for _, unit, heard, wanted, kind, anchor, sure in self._tied_to(source):
+            misheard = kind == Kind.MISHEARD
             if anchor != _ANYWHERE:
                 seen, together = self._support(anchor, wanted, unit)
                 if together * 2 < seen:
                     continue
                 sure = sure or together > 1
-                if sure or misheard:
+                if kind == Kind.FORM:
+                    forms.append(Correction(heard, wanted))
+                elif sure or misheard:
                     terms.append(wanted)
             other_name = (
                 contains(named, words(heard)) and not contains(named, words(wanted)) and heard[0].isupper()
             )
             if misheard and sure and not (other_name and anchor == _ANYWHERE):
                 corrections.setdefault(fold(heard), Correction(heard, wanted))
-        return list(corrections.values()), terms
+        return Hints((), tuple(terms), tuple(corrections.values()), tuple(dict.fromkeys(forms)))
 
-    def _tied_to(self, source: str) -> list[tuple[int, int, str, str, bool, str, bool]]:
+    def _tied_to(self, source: str) -> list[tuple[int, int, str, str, str, str, bool]]:
         anchors = json.dumps([_ANYWHERE, *self._shelf.source_stems(source)])
         with self._shelf.reading() as db:
             return db.execute(
-                "SELECT rowid, unit, heard, wanted, misheard, anchor, sure FROM correction"
+                "SELECT rowid, unit, heard, wanted, kind, anchor, sure FROM correction"
                 " WHERE anchor IN (SELECT value FROM json_each(?)) ORDER BY anchor = '', rowid DESC LIMIT ?",
                 (anchors, _RECALLED),
             ).fetchall()

@@ -5,6 +5,7 @@ Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Prefix
@@ -18,6 +19,7 @@ from dictate.language.tokens import fold
 NO_WORD = 1.5  # rarer than this, what was heard is no word of the language
 UNCOMMON = 3.5
 _GRAMMAR = 5.8  # commoner words, such as a, à, ces and ses, are chosen by the sentence and not by its subject
+_SMALL = 6.1  # up to here there are still forms of verbs, such as dit
 _ALIKE = 60  # percent of shared sounds or letters
 _LONGEST = 4  # words in a name or term
 _PER_WORD = 0.25  # what one word of distance from the expected place costs, in Zipf
@@ -25,11 +27,17 @@ _TIE = 0.3
 _ANCHORS = 4
 
 
+class Kind(StrEnum):
+    MISHEARD = auto()
+    WORDING = auto()  # the translator preferred another
+    FORM = auto()  # another ending of the same word
+
+
 @dataclass(frozen=True)
 class Lesson:
     heard: str
     wanted: str
-    misheard: bool  # else the translator preferred another wording
+    kind: Kind
     anchors: dict[str, bool]  # stems of the source words that it may translate, and whether that is sure
 
 
@@ -52,11 +60,15 @@ def lessons(shelf: Shelf, source: str, target: str, heard: str) -> Iterator[Less
         name = any(token.text[0].isupper() and not _starts_sentence(target, token) for token in new) or (
             wanted[0].isupper() and wanted in source
         )
-        if not any(map(str.isalpha, wanted)) or (not name and _is_grammar(was, wanted, shelf)):
-            continue
-        misheard = _alike(old, new, language)
-        rarity = max(frequency(text, language) for text in ([wanted] if misheard else [wanted, was]))
-        yield Lesson(was, wanted, misheard, _anchors(shelf, alignment, new, rarity))
+        kind = Kind.MISHEARD if _alike(old, new, language) else Kind.WORDING
+        if not name and _is_grammar(was, wanted, shelf):
+            kind = Kind.FORM
+        small = fold(was) == fold(wanted) or frequency(wanted, language) > _SMALL
+        if any(map(str.isalpha, wanted)) and not (kind is Kind.FORM and small):
+            rarity = max(
+                frequency(text, language) for text in (wanted, wanted if kind is Kind.MISHEARD else was)
+            )
+            yield Lesson(was, wanted, kind, _anchors(shelf, alignment, new, rarity))
 
 
 def _starts_sentence(text: str, token: Token) -> bool:
@@ -130,7 +142,7 @@ def _anchors(shelf: Shelf, alignment: Alignment, new: list[Token], rarity: float
         common = frequency(token.text, shelf.languages[0])
         place = (alignment.project(index) + alignment.project(index + 1) - 1) / 2
         cost = abs(common - rarity) + _PER_WORD * max(0, first - place, place - last)
-        if link is not None or common < _GRAMMAR + 0.3:
+        if link is not None or common < _SMALL:
             for stem in shelf.source_stems(token.text):
                 costs[stem] = min(costs.get(stem, cost), cost if link is None else -1)
     best = sorted(costs, key=costs.__getitem__)[:_ANCHORS]

@@ -10,16 +10,17 @@ from collections import defaultdict
 import msgspec
 import wordfreq
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from dictate import paths, safefile
 from dictate.language import profile
-from dictate.language.sound import fingerprint, sounds
+from dictate.language.sound import fingerprint, sound, sounds
 from lm.model import END
 
 _INDEXED = 120_000  # the commonest words; below them the lists are mostly misspellings and foreign words
 _NEAR = 50_000  # of those, the ones searched for sounds that are only similar
 _NEAREST = 30
+_ENDING, _FORMS = 5, 10  # letters; words
 _PARTS = re.compile(r"['-]")
 _UNKNOWN, _PER_LETTER = -17.0, -0.5  # log probability of a word that is not listed
 _NUMBER = -9.0
@@ -40,10 +41,11 @@ class Lexicon:
         self._alphabetical = sorted(self._words)
         self._by_sound: dict[str, tuple[str, ...]] = {}
         self._by_length: dict[int, list[str]] = defaultdict(list)
-        for rank, (word, sound) in enumerate(zip(self._words, self._sounds(), strict=True)):
-            if rank < _NEAR and sound not in self._by_sound:
-                self._by_length[len(sound)].append(sound)
-            self._by_sound[sound] = (*self._by_sound.get(sound, ()), word)
+        self._sound = dict(zip(self._words, self._sounds(), strict=True))
+        for rank, (word, key) in enumerate(self._sound.items()):
+            if rank < _NEAR and key not in self._by_sound:
+                self._by_length[len(key)].append(key)
+            self._by_sound[key] = (*self._by_sound.get(key, ()), word)
 
     def _sounds(self) -> list[str]:
         path = (
@@ -99,6 +101,18 @@ class Lexicon:
             for word in self._by_sound[other]
         ]
         return sorted(words, key=self._frequency.__getitem__, reverse=True)[:_NEAREST]
+
+    def forms(self, word: str) -> list[str]:
+        """Words that differ in their ending alone, and little in sound. The closest and commonest first."""
+        root, own = word[: max(2, (len(word) + 1) // 2, len(word) - _ENDING)], sound(word, self._language)
+        found = []
+        for other in self.beginning_with(root) if len(word) > 1 else ():
+            shared = Prefix.similarity(word, other)
+            if other != word and len(other) - shared <= _ENDING:
+                distance = Levenshtein.distance(own, self._sound[other])
+                if distance <= 1 + (shared > 3):
+                    found.append((3 * distance - 2 * shared - self._frequency[other] / 2, other))
+        return [other for _, other in sorted(found)[:_FORMS]]
 
     def beginning_with(self, letters: str) -> list[str]:
         first = bisect.bisect_left(self._alphabetical, letters)

@@ -14,7 +14,7 @@ from dictate.neural.reader import Reader
 from dictate.neural.tree import Node
 
 LOOK_AHEAD = 2  # words after a change whose scores it is taken to alter
-_GUESS = -0.5  # the log probability of a token that has not been run yet
+_GUESS, _USUAL = -0.5, -2.0  # the log probability of a token that has not been run yet, at best and as a rule
 _HOPE = 1.5  # the most that a following word is guessed to gain from a change, until it has been run
 _LEAD_WORDS = 60
 _AT_A_STOP, _ELSEWHERE = 0.3, 2.5  # the cost, in matched words, of passing to the source's next sentence
@@ -31,8 +31,13 @@ class Reading:
         lead: Sequence[str] = (),
         *,
         lower: bool = False,
+        hopeful: bool = True,
     ) -> None:
-        """`lower` takes the capital off the first word, which the engine mistook for a sentence's."""
+        """`lower` takes the capital off the first word, which the engine mistook for a sentence's.
+
+        A `hopeful` reading expects the best of tokens that it has not run, so that no good change is pruned.
+        """
+        self._hopeful = hopeful
         self.reader, self.first, self._words, self._lower = reader, first, list(words), lower
         self.whole: Change = (first, first + len(words), tuple(words))
         self._boundaries = reader.boundaries([*lead, *self._window(self.whole, 0)])[len(lead) :]
@@ -41,6 +46,9 @@ class Reading:
         """With no word `ahead`, still enough to score the first token of the next."""
         tokens = self.reader.tokens(self._window(change, ahead))
         return self._boundaries[change[0] - self.first].path(tokens)[: -1 if ahead else None]
+
+    def has_run(self, change: Change, ahead: int = LOOK_AHEAD) -> bool:
+        return all(node.log_probs is not None for node in self.needs(change, ahead))
 
     @cached_property
     def base(self) -> list[float]:
@@ -51,10 +59,10 @@ class Reading:
         """The scores of the new words and of those that they replace, each with the words that follow."""
         start, end = change[0] - self.first, change[1] - self.first
         window, after = self._window(change, LOOK_AHEAD), self._boundaries[start]
-        scores = self.reader.scores(window, after, _GUESS)
-        if any(node.log_probs is None for node in self.reader.needs(window, after)):
+        scores = self.reader.scores(window, after, _GUESS if self._hopeful else _USUAL)
+        if not self.has_run(change):
             for n, old in enumerate(self.base[end : end + LOOK_AHEAD], len(change[2])):
-                scores[n] = min(scores[n], old + _HOPE)
+                scores[n] = min(scores[n], old + _HOPE) if self._hopeful else old
         return scores, self.base[start : end + LOOK_AHEAD]
 
     def _window(self, change: Change, ahead: int) -> list[str]:

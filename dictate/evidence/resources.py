@@ -79,14 +79,14 @@ class Resources:
             shelf.close()
 
     def hints(self, source: str) -> Hints:
-        corrections, learnt = self.learning.recall(source)
+        learnt = self.learning.recall(source)
         matches = self.matches(source, _HINTED_MATCHES)
         related = [target for _, target in reversed(self._recent.copy())]
         related += [pair.target for memory in self._memories for pair in memory.related(source, _RELATED)]
-        return Hints(
+        return replace(
+            learnt,
             matches=tuple(Translation(tags.strip(match.target), match.score) for match in matches),
-            terms=tuple(dict.fromkeys([term.target for term in self.terms(source)] + learnt)),
-            corrections=tuple(corrections),
+            terms=tuple(dict.fromkeys([*(term.target for term in self.terms(source)), *learnt.terms])),
             related=tuple(dict.fromkeys(map(tags.strip, related))),
         )
 

@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS posting (word TEXT, block INTEGER, units BLOB, UNIQUE
 CREATE TABLE IF NOT EXISTS term (stems TEXT, source TEXT, target TEXT, note TEXT, UNIQUE (source, target));
 CREATE INDEX IF NOT EXISTS term_stems ON term (stems);
 CREATE TABLE IF NOT EXISTS correction (
-    key TEXT, unit INTEGER, heard TEXT, wanted TEXT, misheard INTEGER, anchor TEXT, sure INTEGER
+    key TEXT, unit INTEGER, heard TEXT, wanted TEXT, kind TEXT, anchor TEXT, sure INTEGER
 );
 CREATE INDEX IF NOT EXISTS correction_anchor ON correction (anchor);
 PRAGMA user_version = {VERSION};

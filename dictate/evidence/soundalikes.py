@@ -1,5 +1,6 @@
 """Other words that a stretch of recognised words could have been, going by their sound."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from dictate.evidence.expectation import Expectation, Phrase
+from dictate.evidence.lexicon import Lexicon
 from dictate.language import written
 from dictate.language.tokens import bare, tokenize
 from lm.lattice import differences
@@ -17,11 +19,16 @@ _HOMOPHONES = 6  # of one sound
 _COMMON = -7.5  # the log frequency of words, such as articles, that get run into their neighbours
 
 
-def expected(expectation: Expectation, words: Sequence[str], farthest: float = 0.4) -> Iterator[Change]:
-    """Expected phrases whose sound differs from a stretch's by at most that share."""
+def expected(
+    expectation: Expectation, words: Sequence[str], farthest: float = 0.4, at: int | None = None
+) -> Iterator[Change]:
+    """Expected phrases whose sound differs from a stretch's by at most that share. `at` must be in it."""
     phrases = list(expectation.phrases)
     stretches = [
-        (n, n + size) for size in range(1, _LONGEST_STRETCH + 1) for n in range(len(words) - size + 1)
+        (n, n + size)
+        for size in range(1, _LONGEST_STRETCH + 1)
+        for n in range(len(words) - size + 1)
+        if at is None or n <= at < n + size
     ]
     if not phrases or not stretches:
         return
@@ -35,9 +42,9 @@ def expected(expectation: Expectation, words: Sequence[str], farthest: float = 0
             yield change
 
 
-def learnt(expectation: Expectation, words: Sequence[str]) -> Iterator[Change]:
+def repeated(corrections: Sequence[tuple[str, str]], words: Sequence[str]) -> Iterator[Change]:
     """The translator's past corrections, wherever what they corrected has been heard again."""
-    for heard, wanted in expectation.context.hints.corrections:
+    for heard, wanted in corrections:
         tokens = tokenize(heard)
         for start in range(len(words)):
             for end in range(start + 1, min(start + len(tokens), len(words)) + 1):
@@ -56,6 +63,7 @@ def listed(expectation: Expectation, words: Sequence[str], at: int, *, near: boo
     whole = expectation.sound([core])
     found: list[tuple[int, Phrase]] = [(1, (word,)) for word in lexicon.homophones(whole)[:_HOMOPHONES]]
     if elided:
+        found.append((1, (rest,)))
         found += [
             (1, (elided + word,)) for word in lexicon.homophones(expectation.sound([rest]))[:_HOMOPHONES]
         ]
@@ -65,17 +73,12 @@ def listed(expectation: Expectation, words: Sequence[str], at: int, *, near: boo
             (2, (word,))
             for word in lexicon.homophones(pair)[:2] + tuple(lexicon.near(pair)[:3] if near else ())
         ]
+        found += [(2, phrase) for phrase in _split(lexicon, pair) if near and len(phrase) == 1]
     if near:
         found += [(1, (word,)) for word in lexicon.near(whole)]
         if elided:
             found += [(1, (elided + word,)) for word in lexicon.near(expectation.sound([rest]))]
-        for cut in range(1, len(whole)):
-            found += [
-                (1, (left + "'" + right,) if len(left) == cut == 1 and left not in "aày" else (left, right))
-                for left in lexicon.homophones(whole[:cut])[:2]
-                for right in lexicon.homophones(whole[cut:])[:3]
-                if max(lexicon.log_frequency(left), lexicon.log_frequency(right)) > _COMMON
-            ]
+        found += [(1, phrase) for phrase in _split(lexicon, whole)]
     for size, new in found:
         if change := narrowed(words, at, at + size, new):
             yield change
@@ -85,6 +88,26 @@ def listed(expectation: Expectation, words: Sequence[str], at: int, *, near: boo
                     at + size,
                     written.dressed([written.capitalised(new[0]), *new[1:]], words, at, at + size),
                 )
+
+
+def _split(lexicon: Lexicon, sound: str) -> Iterator[Phrase]:
+    """Two words that have this sound between them, one of them a small one."""
+    for cut in range(1, len(sound)):
+        for left, right in itertools.product(
+            lexicon.homophones(sound[:cut])[:2], lexicon.homophones(sound[cut:])[:3]
+        ):
+            if max(lexicon.log_frequency(left), lexicon.log_frequency(right)) > _COMMON:
+                yield (left + "'" + right,) if len(left) == cut == 1 and left not in "aày" else (left, right)
+
+
+def inflected(expectation: Expectation, words: Sequence[str], at: int) -> Iterator[Change]:
+    """Word `at` with another ending, however rare. Endings are short, weakly spoken and often silent."""
+    elided, rest = written.elision(written.parts(words[at])[1])
+    for form in expectation.lexicon.forms(rest.casefold()):
+        if change := narrowed(
+            words, at, at + 1, (elided + (written.capitalised(form) if rest[:1].isupper() else form),)
+        ):
+            yield change
 
 
 def narrowed(words: Sequence[str], start: int, end: int, new: Phrase) -> Change | None:

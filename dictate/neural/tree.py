@@ -15,11 +15,21 @@ _MOST = 256  # tokens in one pass, which bounds the memory of its output
 class Node:
     """A token in its context. Once evaluated, `log_probs` is the distribution of the token after it."""
 
-    __slots__ = ("__weakref__", "_parent", "attention", "children", "depth", "log_probs", "slot", "token")
+    __slots__ = (
+        "__weakref__",
+        "_parent",
+        "attention",
+        "children",
+        "deaf",
+        "depth",
+        "log_probs",
+        "slot",
+        "token",
+    )
 
-    def __init__(self, parent: "Node | None", token: int) -> None:
+    def __init__(self, parent: "Node | None", token: int, deaf: bool = False) -> None:
         self._parent = parent and weakref.ref(parent)  # a cycle would keep a finished tree's megabytes
-        self.token = token
+        self.token, self.deaf = token, deaf
         self.depth: int = parent.depth + 1 if parent else -1
         self.children: dict[int, Node] = {}
         self.slot: int | None = None  # its place in the cache
@@ -32,8 +42,12 @@ class Node:
 
     def child(self, token: int) -> "Node":
         if token not in self.children:
-            self.children[token] = Node(self, token)
+            self.children[token] = Node(self, token, self.deaf)
         return self.children[token]
+
+    def score(self, token: int, guess: float = 0.0) -> float:
+        """The log probability that it comes next, or `guess` until this node is evaluated."""
+        return guess if self.log_probs is None else self.log_probs.item(token)
 
     def path(self, tokens: Iterable[int]) -> list["Node"]:
         """This node, then one for each token. Nothing is computed."""
@@ -46,7 +60,7 @@ class Node:
 class Tree:
     def __init__(self, network: Network, memory: Memory, options: Any = None) -> None:
         self._network, self._memory, self._options = network, memory, options
-        self._root = Node(None, -1)
+        self._roots = Node(None, -1), Node(None, -1, deaf=True)
         self.size = 0
         heads, _, depth = memory["cross_key0"].shape
         self._names = [name.removeprefix("cross_") for name in memory if name.startswith("cross_")]
@@ -54,9 +68,9 @@ class Tree:
         self._visible = np.zeros((_BLOCK, _BLOCK), np.bool_)  # row: a slot's ancestors and itself
         self._depths = np.zeros(_BLOCK, np.int64)
 
-    def start(self, tokens: Sequence[int]) -> Node:
-        """The node that follows a prompt."""
-        return self._root.path(tokens)[-1]
+    def start(self, tokens: Sequence[int], *, deaf: bool = False) -> Node:
+        """The node that follows a prompt. A `deaf` one and its children attend to the last frame alone."""
+        return self._roots[deaf].path(tokens)[-1]
 
     def evaluate(self, nodes: Iterable[Node]) -> None:
         """Give these nodes their distributions. Their ancestors are run as far as needed, without theirs."""
@@ -64,7 +78,7 @@ class Tree:
         new: dict[Node, None] = {}
         for node in wanted:
             line = [node]
-            while (up := line[-1].parent) and up is not self._root and up.slot is None and up not in new:
+            while (up := line[-1].parent) and up.depth >= 0 and up.slot is None and up not in new:
                 line.append(up)
             new.update(dict.fromkeys(reversed(line)))
         ordered = sorted(new, key=lambda node: node.depth)
@@ -95,6 +109,9 @@ class Tree:
             **dict(zip(self._names, self._cache, strict=True)),
             **self._memory,
         }
+        if any(deaf := [node.deaf for node in batch]):
+            feed["weighting"] = np.tile(self._memory["weighting"], (len(batch), 1))
+            feed["weighting"][deaf, :-1] = -1e9
         log_probs, fresh, *attention = self._network.decoder.run(None, feed, self._options)
         layers, heads, _, depth = self._cache.shape
         if size > room:

@@ -2,29 +2,24 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import Prefix
 
 from dictate.evidence import soundalikes
 from dictate.evidence.expectation import Expectation
-from dictate.evidence.judge import Judge
+from dictate.evidence.judge import Features, Judge
 from dictate.evidence.readings import LOOK_AHEAD
 from dictate.evidence.soundalikes import Change
 from dictate.language.tokens import bare
+from dictate.speech.rescoring import SCALE
 from dictate.speech.results import Alternative
-from dictate.speech.weights import weigh
-from lm.lattice import Arc, Lattice, differences
+from dictate.speech.weights import shipped, weigh
+from lm.lattice import Arc, Lattice
 
 _SHOWN = 9
-_UNHEARD = {
-    "bias": -6.0,
-    "ngram": 0.5,
-    "distance": -1.2,
-    "name": 3.0,
-    "learnt": 8.0,
-    "words": 1.5,
-    "homophone": 2.5,
-}
-_MARKS_ONLY = 0.02  # a change of punctuation or case is easily typed, so it makes way for other words
+_AROUND = 4  # words on each side that a replacement may reach
+_UNHEARD = -9.0  # the log probability of a change that the lattice did not hold
 _AFFECTED = 3  # words after a fix
 _SECOND_LOOK = {"mt": 0.5, "ngram": 0.15, "distance": -1.0}
 _HOMOPHONE = -2.5  # the log odds of one that the lattice did not hold
@@ -33,42 +28,80 @@ _HOMOPHONE = -2.5  # the log odds of one that the lattice did not hold
 def alternatives(
     expectation: Expectation, words: Sequence[str], at: int, heard: Sequence[Alternative]
 ) -> list[Alternative]:
-    """Replacements that cover word `at`: the lattice's, then expected and like-sounding words."""
-    first = max(0, at - 5)
-    near = list(words[first : at + 6])
+    """Replacements that cover word `at`, each with its chance of being the fix if the word is wrong."""
+    weights = shipped().alternatives
+    odds = {c: math.exp(weigh(own, weights)) for c, own in candidates(expectation, words, at, heard).items()}
+    total, best = sum(odds.values()), sorted(odds, key=lambda change: -odds[change])[:_SHOWN]
+    return [Alternative(*change[:2], " ".join(change[2]), odds[change] / total) for change in best]
+
+
+def candidates(
+    expectation: Expectation, words: Sequence[str], at: int, heard: Sequence[Alternative]
+) -> dict[Change, Features]:
+    """The lattice's changes, then expected and like-sounding words. No two give the same words."""
+    first = max(0, at - _AROUND)
+    near = list(words[first : at + _AROUND + 1 + LOOK_AHEAD])
     judge = Judge(expectation.moved(" ".join(words[:first])), near)
-    changes = [*judge.learnt, *soundalikes.expected(expectation, near, 0.6)]
-    for n in range(max(at - 1, first), at + 1):
-        changes += soundalikes.listed(expectation, near, n - first, near=True)
-    for text, _ in expectation.texts[:8]:
-        cores = expectation.in_mid_sentence(text.split())
-        for start, end, new in differences([bare(word) for word in words], [bare(core) for core in cores]):
-            if first <= start <= at < end <= first + len(near) and len(new) <= 4:
-                spelt = tuple(next(core for core in cores if bare(core) == word) for word in new if word)
-                changes += filter(None, [soundalikes.narrowed(near, start - first, end - first, spelt)])
-    odds = {
-        (start + first, end + first, new): math.exp(
-            min(weigh(judge.features((start, end, new)) | {"bias": 1}, _UNHEARD), -1)
+    chances = {
+        (other.start - first, other.end - first, tuple(other.text.split(" ")) if other.text else ()): (
+            other.probability
         )
-        for start, end, new in dict.fromkeys(changes)
-        if start <= at - first < end and not _stutters([*near[:start][-1:], *new, *near[end : end + 1]])
+        for other in sorted(heard, key=lambda other: -other.probability)
+        if first <= other.start and other.end <= first + len(near)
     }
-    for other in heard:
-        if other.start <= at < max(other.end, other.start + 1):
-            change = other.start, other.end, tuple(other.text.split(" ")) if other.text else ()
-            odds[change] = other.probability + 0.3 * odds.get(change, 0.0)
-    found: dict[str, Alternative] = {}
-    for (start, end, new), chance in sorted(odds.items(), key=lambda pair: -pair[1]):
-        result = " ".join([*words[:start], *new, *words[end:]])
-        same = bare(result) == bare(" ".join(words))
-        if result != " ".join(words):
-            chance = min(max(chance * (_MARKS_ONLY if same else 1), 1e-9), 1.0)
-            found.setdefault(result if same else bare(result), Alternative(start, end, " ".join(new), chance))
-    return sorted(found.values(), key=lambda other: -other.probability)[:_SHOWN]
+    unheard = [*judge.learnt, *_together(near, at - first, chances), *_unheard(expectation, near, at - first)]
+    found, texts = {}, {" ".join(near)}
+    for change in dict.fromkeys([*chances, *unheard]):
+        start, end, new = change
+        text = " ".join([*near[:start], *new, *near[end:]])
+        key = text if bare(text) == bare(" ".join(near)) else bare(text)
+        if start <= at - first < max(end, start + 1) and key not in texts:
+            texts.add(key)
+            found[start + first, end + first, new] = _features(judge, change, chances.get(change))
+    return found
 
 
-def _stutters(words: Sequence[str]) -> bool:
-    return any(bare(word) == bare(following) for word, following in itertools.pairwise(words))
+def _unheard(expectation: Expectation, words: Sequence[str], at: int) -> Iterator[Change]:
+    yield from soundalikes.repeated(expectation.context.hints.forms, words)
+    yield from soundalikes.inflected(expectation, words, at)
+    yield from soundalikes.listed(expectation, words, at, near=True)
+    yield from soundalikes.listed(expectation, words, at - 1, near=False) if at else ()
+    yield from soundalikes.expected(expectation, words, 0.5, at)
+    yield from filter(None, [soundalikes.narrowed(words, at, at + 1, ())])
+
+
+def _together(words: Sequence[str], at: int, chances: dict[Change, float]) -> Iterator[Change]:
+    """Word `at` and the next, each with its likeliest other ending, as when both should be plural."""
+    forms = [
+        [new for start, end, new in chances if (start, end) == (n, n + 1) and _inflects(words[n:end], new)]
+        for n in (at, at + 1)
+    ]
+    yield from ((at, at + 2, one + other) for one, other in itertools.product(forms[0][:1], forms[1][:2]))
+
+
+def _inflects(old: Sequence[str], new: Sequence[str]) -> bool:
+    pairs = [(bare(one), bare(other)) for one, other in zip(old, new, strict=False)]
+    return len(old) == len(new) > 0 and all(
+        one != other and Prefix.similarity(one, other) >= max(2, len(one) / 2) for one, other in pairs
+    )
+
+
+def _features(judge: Judge, change: Change, chance: float | None) -> Features:
+    start, end, new = change
+    old, plain = judge.words[start:end], judge.features(change)
+    joined = [*judge.words[:start][-1:], *new, *judge.words[end : end + 1]]
+    return plain | {
+        "heard": max(math.log(chance or 1e-30), _UNHEARD) / 2,
+        "unheard": float(chance is None),
+        "ngram": math.tanh(plain["ngram"] / 8),  # or any phrase of the MT's would beat the word that was said
+        "frequency": math.tanh(plain["frequency"] / 8),
+        "distance": math.log1p(plain["distance"]),
+        "ending": float(_inflects(old, new)),
+        "span": max(len(old), 1) - 1,
+        "added": max(plain["words"], 0),
+        "dropped": max(-plain["words"], 0),
+        "doubled": float(any(bare(a) == bare(b) for a, b in itertools.pairwise(joined))),
+    }
 
 
 def revise(
@@ -86,7 +119,7 @@ def revise(
         if certain <= other.start < min(other.end, certain + _AFFECTED) and other.end <= certain + len(rest):
             change = other.start - certain, other.end - certain, tuple(other.text.split())
             share = min(max(other.probability, 1e-6), 0.5)
-            odds[change] = max(math.log(share / (1 - share)) - 1, odds.get(change, -math.inf))
+            odds[change] = max(math.log(share / (1 - share)) / SCALE - 1, odds.get(change, -math.inf))
     if not odds:
         return []
     judge = Judge(expectation, rest, mt=True)

@@ -13,6 +13,7 @@ from lm.lattice import Arc, Lattice, Path, rescore_nbest
 from lm.model import LanguageModel, State
 
 _CANDIDATES = 10
+SCALE = 0.4  # of the scores, in posteriors: weights that pick the best path make it look too sure
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Rescorer:
             lattice = lattice.rescored(self.model, weight, self.state, finished=False)
         if self.model is None or not self.nbest:
             paths = lattice.nbest(_CANDIDATES)
-        return paths, {step: share for step, share in lattice.posteriors().items() if isinstance(step, _Step)}
+        shares = lattice.posteriors(SCALE)
+        return paths, {step: share for step, share in shares.items() if isinstance(step, _Step)}
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ def _words(
         signs = _signs(
             findings, step.start, step.end, None if step.edit is None else findings.edits[step.edit]
         )
+        signs = signs | {"surprise": math.log(1e-3 - signs.get("whisper", 0.0))}
         for n, text in enumerate(step.words):
             # A rival that only changes the punctuation, or another word, agrees on this one.
             share = sum(posteriors[other] for other in overlapping if bare(text) in map(bare, other.words))
@@ -147,7 +150,8 @@ def _alternatives(
             key = start, end, " ".join(new)
             found[key] = found.get(key, 0.0) + share
     return tuple(
-        Alternative(*key, min(found[key], 1.0)) for key in sorted(found, key=lambda key: -found[key])
+        Alternative(*key, float(f"{min(found[key], 1.0):.3g}"))
+        for key in sorted(found, key=lambda key: -found[key])
     )
 
 

@@ -22,6 +22,7 @@ class Weights:
         str, Features
     ]  # by `Findings.kind`, since a feature's worth depends on which others there are
     confidence: dict[str, Features]  # the same, for the log odds that a word is right
+    alternatives: Features  # for the order of a word's list
 
 
 def weigh(features: Features, weights: Mapping[str, float]) -> float:

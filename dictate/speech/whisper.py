@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from dictate.audio.samples import RATE, Samples
 from dictate.errors import InputError, ModelError
 from dictate.neural.network import Floats, Memory, Network
+from dictate.neural.reader import Reader
 from dictate.neural.store import Notify, fetch
 from dictate.neural.tree import Tree
 
@@ -74,7 +75,7 @@ class Whisper:
         registers = registers[registers >= dense]
         others = np.setdiff1d(np.arange(dense, _FRAMES), registers)
         groups = np.array_split(others, min(_SPARSE_PADDING, len(others))) if len(others) else []
-        kept = registers[:_REGISTERS]
+        kept = registers[:_REGISTERS][::-1]  # the emptiest comes last, for a deaf reader to attend to
         positions = [*range(dense), *(group[len(group) // 2] for group in groups), *kept]
         counts = [1] * dense + [len(group) for group in groups] + [len(registers) / len(kept) for _ in kept]
         length = (dense + 2) * _STRIDE
@@ -86,9 +87,11 @@ class Whisper:
             options=options,
         )
 
-    def opening(self, prompt: str = "") -> list[int]:
+    def reader(self, tree: Tree, prompt: str = "", *, deaf: bool = False) -> Reader:
+        """A `deaf` one gives the decoder's own taste in words, whatever was said."""
         previous = [token for word in prompt.split() for token in self.word(word)][-_MOST_PROMPT:]
-        return [self._previous, *previous, *self._opening] if previous else self._opening
+        opening = [self._previous, *previous, *self._opening] if previous else self._opening
+        return Reader(tree, tree.start(opening, deaf=deaf), self.word, self.end)
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))

@@ -1,7 +1,8 @@
 """Whisper's search: a first pass, then a lattice of changes to it, each scored only as far as it deserves."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ from dictate.evidence.judge import Features, Judge
 from dictate.evidence.readings import LOOK_AHEAD
 from dictate.evidence.soundalikes import Change
 from dictate.language import profile
-from dictate.neural.reader import Reader
 from dictate.neural.store import Notify
 from dictate.speech import weights
 from dictate.speech.decoding import Decoder
@@ -27,7 +27,8 @@ from dictate.speech.whisper import FRAME_S, Whisper
 _BRANCHES, _BRANCH_MARGIN = 14, 4.5
 _DOUBT = -0.25  # a word's log probability below which near-sounding words are tried
 # For each round of scoring: how many changes go on, their least score, and the words run after each.
-_ROUNDS = ((21, -8.0, 0), (9, -4.5, LOOK_AHEAD))
+_ROUNDS = ((21, -11.0, 0), (9, -6.5, LOOK_AHEAD))
+_SPARE = 8  # changes that start at one word
 _BIASING_TEXTS = 20
 
 
@@ -56,7 +57,8 @@ class WhisperEngine:
         words = decoder.best(expectation.texts[:_BIASING_TEXTS] if how.bias else (), draft)
         if not words:
             return Findings()
-        judge = Judge(expectation, words, decoder.readers, mt=how.mt_score, options=options)
+        deaf = self.whisper.reader(decoder.readers[0].tree, deaf=True)
+        judge = Judge(expectation, words, decoder.readers, deaf, mt=how.mt_score, options=options)
         kind = "whisper+mt" if judge.has_mt else "whisper"
         signs = [judge.signs(at) for at in range(len(words))]
         changes = list(decoder.branches(words, _BRANCHES, _BRANCH_MARGIN))
@@ -74,33 +76,36 @@ class WhisperEngine:
         whisper = self.whisper
         tree = whisper.hear(piece.audio, options)
         frames = (np.arange(int(piece.seconds / FRAME_S)) * FRAME_S * RATE / FRAME).astype(int)
-        readers = [
-            Reader(tree, tree.start(whisper.opening(text)), whisper.word, whisper.end) for text in prompts
-        ]
-        return Decoder(whisper, readers, piece.voiced[frames])
+        return Decoder(whisper, [whisper.reader(tree, text) for text in prompts], piece.voiced[frames])
 
 
 def _promising(judge: Judge, changes: Sequence[Change], weighting: Features) -> list[Change]:
-    """A change's first token has been scored for free by the first pass, which rules most of them out."""
-    parts = dict.fromkeys(part for change in changes for part in soundalikes.apart(judge.words, change))
-    kept = list(parts | dict.fromkeys(judge.learnt))
-    scored: dict[Change, None] = {}
-    for count, least, ahead in _ROUNDS:
-        scores = {change: weights.weigh(judge.features(change), weighting) for change in kept}
-        ranked = sorted((change for change in kept if scores[change] > least), key=lambda c: -scores[c])
-        crowd, kept = Counter[int](), []
-        for change in ranked:  # one garbled word must not use up the whole allowance
+    """A change's first token has been scored for free by the first pass, which rules most of them out.
+
+    A few of those stay for each word all the same, with that rough score, to be offered as its alternatives.
+    """
+
+    def best(changes: Iterable[Change], least: float, each: int) -> Iterator[Change]:
+        scores = {change: weights.weigh(judge.features(change), weighting) for change in changes}
+        crowd = Counter[int]()
+        for change in sorted(scores, key=lambda change: -scores[change]):
             crowd[change[0]] += 1
-            kept += [change] * (crowd[change[0]] <= count // 3 and len(kept) < count)
+            if scores[change] > least and crowd[change[0]] <= each:
+                yield change
+
+    parts = [part for change in changes for part in soundalikes.apart(judge.words, change)]
+    kept = spare = list(best(dict.fromkeys([*parts, *judge.learnt]), -math.inf, _SPARE))
+    for count, least, ahead in _ROUNDS:
+        kept = list(best(kept, least, count // 3))[:count]  # one garbled word must not use up the allowance
         judge.evaluate(kept, ahead, prompted=bool(ahead))
-        scored.update(dict.fromkeys(kept))
-    return list(scored)
+    return spare
 
 
 def _soundalikes(expectation: Expectation, judge: Judge, signs: Sequence[Features]) -> Iterator[Change]:
     yield from soundalikes.expected(expectation, judge.words)
+    yield from soundalikes.repeated(expectation.context.hints.forms, judge.words)
     for at, own in enumerate(signs):
         doubtful = own["unknown"] > 0 or min(near["whisper"] for near in signs[at : at + 2]) < _DOUBT
-        yield from sorted(soundalikes.listed(expectation, judge.words, at, near=doubtful), key=judge.ngram)[
-            -24:
-        ]
+        listed = soundalikes.listed(expectation, judge.words, at, near=doubtful)
+        yield from sorted(listed, key=judge.ngram)[-24:]
+        yield from soundalikes.inflected(expectation, judge.words, at)

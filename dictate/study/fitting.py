@@ -22,7 +22,7 @@ from lm.lattice import Arc, Lattice
 
 _STRICT = 0.3  # what an error of case or punctuation costs, in word errors
 # A correction is never needed twice, and the n-gram model carries the memory, which recordings do not have.
-_FIXED = ("learnt", "ngram")
+_FIXED = ("learnt", "favoured", "ngram")
 _STEPS = 120
 
 
@@ -129,7 +129,7 @@ def _costed(example: Example) -> list[tuple[Findings, list[float]]]:
     return costed
 
 
-def _matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float64]:
+def matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float64]:
     return np.array([[row.get(name, 0.0) for name in names] for row in rows], float).reshape(-1, len(names))
 
 
@@ -154,7 +154,7 @@ def _least_risk(costed: Sequence[tuple[Findings, list[float]]], start: Features,
         return np.array([shares[n] for n in range(len(spans))])
 
     names = list(start)
-    features = _matrix([edit.features for findings, _ in costed for edit in findings.edits], names)
+    features = matrix([edit.features for findings, _ in costed for edit in findings.edits], names)
     costs = np.array([cost for _, own in costed for cost in own])
     typical = np.sqrt((features**2).sum(axis=0) / np.maximum((features != 0).sum(axis=0), 1)) + 1e-9
     free = np.array([name not in _FIXED for name in names]) & (typical > 1e-6)
@@ -171,7 +171,7 @@ def _least_risk(costed: Sequence[tuple[Findings, list[float]]], start: Features,
 
 def _logistic(rows: Sequence[tuple[Features, bool]], start: Features, stiffness: float = 5.0) -> Features:
     names = list(start)
-    signs, right = _matrix([signs for signs, _ in rows], names), np.array([right for _, right in rows], float)
+    signs, right = matrix([signs for signs, _ in rows], names), np.array([right for _, right in rows], float)
     origin = weights = np.array(list(start.values()), float)
     for _ in range(40):  # Newton's method, in half steps
         chance = 1 / (1 + np.exp(-np.clip(signs @ weights, -30, 30)))

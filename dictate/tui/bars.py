@@ -62,6 +62,8 @@ def footer(bench: Workbench, palette: Palette, width: int) -> Line:
     segment = bench.editor.segment
     if bench.away == "pause":
         keys = [("Any key", "resume")]
+    elif bench.corrector.labels:
+        keys = [("Letter", "go to that word"), ("Esc", "cancel")]
     elif bench.corrector.choices:
         keys = [
             ("1-9", "pick"),
@@ -76,7 +78,7 @@ def footer(bench: Workbench, palette: Palette, width: int) -> Line:
         keys += [("→", "word"), ("End", "all")] * bool(bench.completer.ghost)
         keys += [("Tab", "doubtful word")] * bool(bench.corrector.doubts)
         keys += [("^T", "tag")] * ("⟦" in segment.source)
-        keys += [("^L", "alternatives")] * bool(segment.heard)
+        keys += [("^B", "any word")] * bool(segment.heard)
         keys += [("^U", "use suggestion")] * bool(bench.aids.suggestions)
         keys += [("F4", "pause"), ("^Z", "undo"), ("^D", "add term"), ("^F", "find"), ("F8", "summary")]
     right = hints([("F1", "help"), ("^Q", "quit")], palette)

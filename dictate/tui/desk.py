@@ -117,6 +117,8 @@ class Desk(Screen[None]):
             self.act(self.bench.resume)
         elif event.key in ACTIONS:
             self.act(partial(ACTIONS[event.key], self))
+        elif self.bench.corrector.labels and event.is_printable:
+            self.act(partial(self.bench.corrector.jump, character))
         elif event.key in tuple("123456789"[: len(self.bench.corrector.choices)]):
             self.act(partial(self.bench.corrector.pick, int(character)))
         elif len(character) == 1 and character >= " " and not event.key.startswith("alt+"):
@@ -150,10 +152,12 @@ class Desk(Screen[None]):
             self.editor.move(motion)
 
     def tab(self) -> None:
-        if self.bench.completer.ghost and not self.bench.corrector.doubts:
+        if self.bench.corrector.doubts:
+            self.bench.corrector.next_doubt()
+        elif self.bench.completer.ghost:
             self.bench.completer.accept()
         else:
-            self.bench.corrector.next_doubt()
+            self.bench.corrector.show_labels()
 
     def vertical(self, step: int) -> None:
         if len(self.bench.completer.completions) > 1 and self.editor.segment.target:

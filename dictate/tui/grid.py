@@ -124,6 +124,9 @@ class Grid(Panel):
         space = " " if target[:at].strip() and not target[:at].endswith(" ") else ""
         extra = space + live if live else self._bench.completer.ghost
         spans = [*self._spans(editor.segment, palette), (*editor.selection, palette.selection)]
+        for key, label in self._bench.corrector.labels.items():
+            target = target[: label.at] + key + target[label.at + 1 :]
+            spans.append((label.at, label.at + 1, palette.notice))
         spans = [(a + len(extra) * (a >= at), b + len(extra) * (b > at), style) for a, b, style in spans]
         spans.append((at, at + len(extra), palette.ghost))
         if not (editor.selected or live):

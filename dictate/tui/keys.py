@@ -64,6 +64,12 @@ SECTIONS = {
             "Alternatives for the word at the cursor",
             lambda d: d.bench.corrector.list_choices(),
         ),
+        Key(
+            "ctrl+b",
+            "Ctrl+B",
+            "The same for any word: then type its letter",
+            lambda d: d.bench.corrector.show_labels(),
+        ),
         Key("ctrl+r", "Ctrl+R", "Replay the selected words, or the segment", lambda d: d.ear.replay()),
         Key("escape", "Esc", "Close the list, the completion or the notice", lambda d: d.escape()),
         Key("ctrl+z", "Ctrl+Z", "Undo", lambda d: d.editor.undo()),

@@ -1,7 +1,9 @@
 """Doubtful words, their alternatives, and the second search that follows a fix."""
 
+import string
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from dictate.errors import InputError
 from dictate.speech.results import Alternative
@@ -12,10 +14,32 @@ from dictate.workbench.segment import Heard, Option, Segment
 from dictate.workbench.words import Placed, core, recounted, with_a_space, words_of
 
 CHOICES = 9  # one for each digit
+_LABELS = string.ascii_lowercase + string.ascii_uppercase + string.digits
 
 
 def doubtful(segment: Segment, threshold: float) -> list[Heard]:
     return [] if segment.confirmed else [word for word in segment.heard if word.confidence < threshold]
+
+
+class Label(NamedTuple):
+    at: int  # the character that it stands on
+    start: int  # of its word
+    end: int
+
+
+def _labelled(segment: Segment, cursor: int) -> dict[str, Label]:
+    """A key for each word, or for those nearest the cursor. Where it can be, that is a letter of its own."""
+    spans = [core(segment.target, word.start, word.end) for word in words_of(segment.target)]
+    spans = sorted(spans, key=lambda span: abs(span[0] - cursor))[: len(_LABELS)]
+    labels: dict[str, Label] = {}
+    others = []
+    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):  # short words have the least choice
+        own = (at for at in range(start, end) if segment.target[at] in _LABELS)
+        if (at := next((at for at in own if segment.target[at] not in labels), None)) is None:
+            others.append(Label(start, start, end))
+        else:
+            labels[segment.target[at]] = Label(at, start, end)
+    return labels | dict(zip((key for key in _LABELS if key not in labels), others, strict=False))
 
 
 def _word_at(words: list[Placed], position: int) -> int:
@@ -54,6 +78,8 @@ class Corrector:
         self._choices: list[Option] = []
         self.suggesting = False  # the choices are whole translations
         self._listed = -1  # the editor's step at which they were opened
+        self._labels: dict[str, Label] = {}
+        self._labelled = -1  # the same for the labels
         self._seen = len(editor.job.events)
         self._fixed: int | None = None  # the id of the segment whose rest awaits a second search
 
@@ -65,6 +91,24 @@ class Corrector:
     def choices(self) -> list[Option]:
         """The open list. Any step but picking or replaying closes it."""
         return self._choices if self._listed == self._editor.steps else []
+
+    @property
+    def labels(self) -> dict[str, Label]:
+        """The keys that `jump` takes now."""
+        return self._labels if self._labelled == self._editor.steps else {}
+
+    def show_labels(self) -> None:
+        editor, segment = self._editor, self._editor.segment
+        editor.require_unlocked()
+        if not (labels := _labelled(segment, editor.cursor)):
+            raise InputError("There is no word here to correct.")
+        editor.log(Kind.CURSOR, at=editor.cursor, fix=editor.recognised(0, len(segment.target)))
+        self._labels, self._labelled = labels, editor.steps
+
+    def jump(self, key: str) -> None:
+        if key not in self.labels:
+            raise InputError(f"No word has the label {key}. Esc hides the labels.")
+        self._visit(self.labels[key])
 
     def next_doubt(self) -> None:
         start, end = self._editor.selection
@@ -116,7 +160,7 @@ class Corrector:
         )
 
     def close(self) -> None:
-        self._listed = -1
+        self._listed = self._labelled = -1
 
     def follow(self) -> None:
         """Search the rest of the segment again once a fix is complete."""
@@ -138,10 +182,10 @@ class Corrector:
 
     def _stops(self) -> list[Heard]:
         if not (doubts := self.doubts):
-            raise InputError("No word is doubtful. Ctrl+L lists the alternatives of the word at the cursor.")
+            raise InputError("No word is doubtful. Ctrl+B reaches any word.")
         return doubts
 
-    def _visit(self, word: Heard) -> None:
+    def _visit(self, word: Heard | Label) -> None:
         self._editor.anchor, self._editor.cursor = word.start, word.end
         self.list_choices()
 

@@ -18,6 +18,7 @@ from dictate.workbench.segment import Segment
 from dictate.workbench.words import Motion, count_starts, moved, snapped
 
 HISTORY = 1000  # steps that can be undone
+_WORTH_KEEPING = 0.05  # an option's probability, in a confirmed segment; the rest would slow a long job
 _PIECE = re.compile(rf"{tags.MARK.pattern}|\w+|.", re.DOTALL)
 
 
@@ -219,7 +220,8 @@ class Editor:
 
             self.rewrite(Kind.AUTO, place(source, target, gloss), Origin.AUTOMATIC, fix=False, detail="tags")
         self.remember()
-        done = replace(self.segment, confirmed=True)
+        likely = tuple(option for option in self.segment.options if option.probability > _WORTH_KEEPING)
+        done = replace(self.segment, confirmed=True, options=likely)
         self.job.put(done)
         self.log(Kind.CONFIRM, at=count_words(tags.strip(source)), text=done.target, origins=done.origins)
 

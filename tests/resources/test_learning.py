@@ -56,15 +56,22 @@ def test_a_correction_goes_with_its_source_word(lesson, applies, pair, does_not)
     [
         ("He has a dog.", "Il a un chien.", "Il à un chien."),
         ("He took his tools.", "Il a pris ses outils.", "Il a pris ces outils."),
-        ("They eat apples.", "Ils mangent des pommes.", "Il mange des pomme."),
-        ("He has spoken.", "Il a parlé.", "Il a parler."),
         ("We sold 50.", "Nous en avons vendu 50.", "Nous en avons vendu 15."),
         ("Dogs bark.", "Chiens aboient.", "chiens aboient"),
         ("Dogs bark.", "Les chiens aboient fort.", "Les chiens aboient."),
     ],
 )
-def test_grammar_and_numbers_are_not_learnt(lesson):
+def test_small_words_and_numbers_are_not_learnt(lesson):
     assert taught(*lesson).corrections() == []
+
+
+def test_an_ending_is_favoured_with_its_source_word_until_disproved_and_never_imposed():
+    resources = taught("He put the nest away.", "Il mit le nid de côté.", "Il mis le nid de côté.")
+    hints = resources.hints("She put her hand on it.")
+    assert (hints.forms, hints.corrections, hints.terms) == ((("mis", "mit"),), (), ())
+    assert resources.hints("The cat sleeps.").forms == ()
+    resources.confirm(2, "I have put it there.", "Je l’ai mis là.")
+    assert resources.hints("She put her hand on it.").forms == ()
 
 
 def test_a_change_of_mind_is_only_suggested():

@@ -9,7 +9,7 @@ def recognised(text, *edits):
         Edit(start, end, tuple(new.split()), {"whisper": score, "change": 1})
         for start, end, new, score in edits
     )
-    return Rescorer({"whisper": 1}, {"posterior": 1}).recognition(
+    return Rescorer({"whisper": 1}, {"posterior": 2.5}).recognition(
         Findings("whisper", words, edits, ({},) * len(words))
     )
 

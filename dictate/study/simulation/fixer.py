@@ -123,23 +123,27 @@ class _Fixer(Translator):
         return sum(len(fewest_keys(text, fix.end, [fix])) for fix in self.wrong(text))
 
     def _approach(self, fix: Fix) -> list[Press]:
-        """The keys that reach a stretch: on foot, by jumping from mark to mark, or both."""
+        """The keys that reach a stretch: on foot, from mark to mark, or by its label."""
         corrector, editor = self.bench.corrector, self.editor
-
-        def walk(cursor: int) -> list[Press]:
-            keys = min((route(self.text, cursor, at) for at in range(fix.start, fix.end + 1)), key=len)
+        keys = min((route(self.text, editor.cursor, at) for at in range(fix.start, fix.end + 1)), key=len)
+        behind, passed = (sum(word.start < edge for word in corrector.doubts) for edge in editor.selection)
+        for press, n in ((corrector.next_doubt, passed), (corrector.previous_doubt, behind - 1)):
+            word = corrector.doubts[n % len(corrector.doubts)] if corrector.doubts else None
+            if word and word.start <= fix.start + 1 and fix.start <= word.end:
+                return [press]
+        if len(keys) <= 1 + (len(fewest_keys(self.text, fix.end, [fix])) < _WORTH_A_LOOK):
             return [partial(editor.move, motion) for _, motion in keys if isinstance(motion, Motion)]
+        return [corrector.show_labels, partial(self._jump, fix)]
 
-        doubts, ways = corrector.doubts, [walk(editor.cursor)]
-        behind, passed = (sum(word.start < edge for word in doubts) for edge in editor.selection)
-        for n, word in enumerate(doubts):
-            forwards: list[Press] = [corrector.next_doubt] * ((n - passed) % len(doubts) + 1)
-            backwards: list[Press] = [corrector.previous_doubt] * ((behind - n - 1) % len(doubts) + 1)
-            jumps = min(forwards, backwards, key=len)
-            if word.start <= fix.end and fix.start <= word.end and len(jumps) <= len(ways[0]) + 1:
-                return jumps  # which also opens the list
-            ways.append([*jumps, partial(editor.move, Motion.RIGHT), *walk(word.end)])
-        return min(ways, key=len)
+    def _jump(self, fix: Fix) -> None:
+        """To the stretch's first word, or in front of the one that follows a gap."""
+        labels = self.bench.corrector.labels
+        onward = [key for key in labels if labels[key].end > fix.start]
+        self.bench.corrector.jump(
+            min(onward, key=lambda key: labels[key].end)
+            if onward
+            else max(labels, key=lambda key: labels[key].end)
+        )
 
     def _by_hand(self, fix: Fix) -> None:
         """Edit the stretch, or type over the selected word if that is quicker. The ghost finishes words."""
