@@ -120,9 +120,8 @@ class Checker:
     def _spelling(self, source: str, target: str) -> Iterator[str]:
         if not self._spelt_right:
             return
-        hints = [term.target for term in self._resources.terms(source)] + self._resources.learning.recall(
-            source
-        )[1]
+        learnt = self._resources.learning.recall(source).terms
+        hints = [*(term.target for term in self._resources.terms(source)), *learnt]
         known = set(words(" ".join([source, *hints])))
         for written in _SPELT.findall(target):
             word = written.replace("’", "'")

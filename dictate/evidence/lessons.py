@@ -126,7 +126,7 @@ def _same_word(one: str, other: str, shelf: Shelf) -> bool:
     root = Prefix.similarity(one, other)
     if root < max(len(one), len(other)) - 5 or (plain(one) == plain(other) and root < len(one) - 3):
         return False  # the difference is not in the ending
-    if root >= max(3, min(4, len(one), len(other))):
+    if root >= max(3, min(4, len(one), len(other))) or root >= max(2, len(one) - 1, len(other) - 1):
         return True
     return root > 1 and shelf.target_stems(one) == shelf.target_stems(other)
 

@@ -35,7 +35,7 @@ class Reader:
         for word in words:
             total = 0.0
             for token in self.spell(word) if word else (self.end,):
-                total += node.score(token, guess)
+                total += guess if node.log_probs is None else node.log_probs.item(token)
                 node = node.child(token)
             found.append(total)
         return found

@@ -45,10 +45,6 @@ class Node:
             self.children[token] = Node(self, token, self.deaf)
         return self.children[token]
 
-    def score(self, token: int, guess: float = 0.0) -> float:
-        """The log probability that it comes next, or `guess` until this node is evaluated."""
-        return guess if self.log_probs is None else self.log_probs.item(token)
-
     def path(self, tokens: Iterable[int]) -> list["Node"]:
         """This node, then one for each token. Nothing is computed."""
         nodes = [self]

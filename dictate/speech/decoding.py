@@ -28,7 +28,6 @@ _TOKENS_PER_S = 14  # twice what fast speech needs
 _LAST_WORD_S = 0.45  # speech beyond the decoder's attention that its last word accounts for
 _PER_UNCOVERED_S = 14.0  # what ending the text costs for each second more
 _SKIPPED_S = 1.3
-_STRAYED, _SLACK = -0.8, 12.0  # log probability: for each token, and for a name or two
 _REACH = 3  # words within which a branch must rejoin, with two tokens for each
 
 
@@ -39,13 +38,6 @@ class _Branch(NamedTuple):
     leader: int | None  # the reader that it follows, if not all together
 
 
-class _Pass(NamedTuple):
-    words: list[str]
-    skipped: float  # the most speech, in seconds, that the decoder's attention passed over in one step
-    tokens: int
-    score: float  # their log probability for the first reader
-
-
 @dataclass(frozen=True)
 class Decoder:
     whisper: Whisper
@@ -54,25 +46,21 @@ class Decoder:
 
     def best(self, expected: Sequence[tuple[str, float]] = (), draft: str = "") -> list[str]:
         """The written words. `expected` texts bias the choice; the `draft` only makes it quicker."""
-        joint = self._decode(expected, draft)
+        words, skipped = self._decode(expected, draft)
         # With a prompt, Whisper may leap over speech that it has read, or recite what was never said.
-        leapt, strayed = joint.skipped > _SKIPPED_S, joint.score < _STRAYED * joint.tokens - _SLACK
-        if len(self.readers) == 1 or not (leapt or strayed):
-            return joint.words
-        alone = replace(self, readers=self.readers[:1])._decode(
-            () if strayed else expected, " ".join(joint.words)
-        )
-        fuller = leapt and len(alone.words) > len(joint.words) + 2
-        truer = joint.score - alone.score < _STRAYED * joint.tokens - _SLACK
-        return alone.words if fuller or truer else joint.words
+        if skipped > _SKIPPED_S and len(self.readers) > 1:
+            alone, missed = replace(self, readers=self.readers[:1])._decode((), " ".join(words))
+            return alone if missed < skipped - _SKIPPED_S or len(alone) > len(words) + 2 else words
+        return words
 
-    def _decode(self, expected: Sequence[tuple[str, float]], draft: str) -> _Pass:
+    def _decode(self, expected: Sequence[tuple[str, float]], draft: str) -> tuple[list[str], float]:
+        """Also the most speech, in seconds, that the decoder's attention passed over in one step."""
         bias = self._token_model(expected) if expected else None
         guide = self._token_model([*expected, (draft, 10.0)])
         tokens: list[int] = []
         nodes = [reader.root for reader in self.readers]
         state, hunch = bias.start() if bias else (), guide.start()
-        reach, guessed, frame, skipped, score = 4, list[int](), 0, 0.0, 0.0
+        reach, guessed, frame, skipped = 4, list[int](), 0, 0.0
         while len(tokens) < min(10 + _TOKENS_PER_S * FRAME_S * len(self.speech), 280):
             if nodes[0].log_probs is None:
                 reach = min(2 * reach, 24) if guessed and tokens[-1 - len(guessed) : -1] == guessed else 3
@@ -87,7 +75,6 @@ class Decoder:
             if token == self.whisper.end:
                 break
             tokens.append(token)
-            score += nodes[0].score(token)
             if period := _looping(tokens):
                 del tokens[-2 * period :]
                 break
@@ -95,8 +82,7 @@ class Decoder:
             frame, skipped = max(frame, looks), max(skipped, self._seconds(frame, looks))
             nodes = [node.child(token) for node in nodes]
             state, hunch = bias.score(state, str(token))[1] if bias else (), guide.score(hunch, str(token))[1]
-        skipped = max(skipped, self._seconds(frame, len(self.speech)))
-        return _Pass(written.split(self.whisper.text(tokens)), skipped, len(tokens), score)
+        return written.split(self.whisper.text(tokens)), max(skipped, self._seconds(frame, len(self.speech)))
 
     def branches(self, words: Sequence[str], count: int, margin: float) -> Iterator[Change]:
         """Follow the tokens that lost by less than `margin` until they rejoin the words, or end the text."""

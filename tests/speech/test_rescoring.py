@@ -9,7 +9,7 @@ def recognised(text, *edits):
         Edit(start, end, tuple(new.split()), {"whisper": score, "change": 1})
         for start, end, new, score in edits
     )
-    return Rescorer({"whisper": 1}, {"posterior": 2.5}).recognition(
+    return Rescorer({"whisper": 1}, {"posterior": 1}).recognition(
         Findings("whisper", words, edits, ({},) * len(words))
     )
 
@@ -29,7 +29,7 @@ def test_rivals_are_counted_in_the_chosen_words_and_lower_their_confidence():
         (1, 2, "bar"),
         (2, 5, "préduqué."),
     ]
-    assert [round(word.confidence, 1) for word in heard.words] == [1, 0.5, 1, 1, 1]
+    assert [round(word.confidence, 1) for word in heard.words] == [1, 0.4, 1, 1, 1]
 
 
 def test_pieces_join_with_their_times_pauses_and_rivals():

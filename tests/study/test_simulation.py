@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -91,7 +92,7 @@ def test_tuning_stores_weights_only_if_they_help_on_other_recordings(tmp_path, c
     assert "stay" in tune("The train leaves tomorrow morning.", "Le train part demain matin.")
     assert weights.for_user("fr") == weights.shipped()
     weights.save(
-        weights.Weights(1, {"whisper+mt": {"whisper": -1.0}}, weights.shipped().confidence),
+        replace(weights.shipped(), paths={"whisper+mt": {"whisper": -1.0}}),
         weights.tuned_file("fr"),
     )
     assert "Stored" in tune("The train leaves tomorrow morning.", "Le train part demain matin.")

@@ -64,6 +64,17 @@ def running(tmp_path):
     return running
 
 
+async def test_any_word_is_reached_by_its_letter(running):
+    async with running() as s:
+        await s.say("Le chas noir dort.", (1, 2, "chat"))
+        await s.press("ctrl+b", "z")
+        await s.sees("No word has the label z")
+        await s.press("c")
+        await s.sees("1 chat")
+        await s.press("1", "tab", "escape", "s")
+        assert targets(s.bench)[0] == "Le chats noir dort."
+
+
 async def test_a_doubtful_word_is_fixed_with_two_keys_and_the_figures_follow(running):
     async with running() as s:
         s.bench.job.now.seconds = 9
