@@ -1,7 +1,16 @@
-"""The progress of a download, as a bar on standard error or as notices."""
+"""The progress of long work, as a bar on standard error or as notices."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def counted(items: Iterable[T], unit: str, stage: str = "", total: int | None = None) -> Iterable[T]:
+    """The items, with a bar once they have taken a second. It leaves nothing on a terminal."""
+    from tqdm import tqdm
+
+    yield from tqdm(items, stage, total, leave=False, unit=f" {unit}", delay=1, mininterval=0.5)
 
 
 def download_bar(name: str, notify: Callable[[str], None] | None) -> Any:

@@ -1,6 +1,7 @@
 """Thin commands. Each is a module here with `configure(parser)` and `run(args)`, imported only when used."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -35,6 +36,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(50_000)  # at the default of 700, loading a dictionary takes twice as long
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would write results in its local code page

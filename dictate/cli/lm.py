@@ -48,7 +48,7 @@ def _lines(path: Path) -> list[str]:
 
 
 def _sentences(lines: list[str], language: str) -> Iterator[list[str]]:
-    from tqdm import tqdm
+    from dictate.progress import counted
 
-    for line in tqdm(lines, unit="line", disable=None, leave=False):
+    for line in counted(lines, "lines"):
         yield from (tokenize(line[start:end]) for start, end in split_sentences(line, language))

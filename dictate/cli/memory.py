@@ -13,6 +13,7 @@ from dictate.documents import languages
 from dictate.errors import InputError
 from dictate.evidence import memories
 from dictate.language import profile
+from dictate.progress import counted
 from dictate.textfile import composed
 
 if TYPE_CHECKING:
@@ -139,7 +140,8 @@ def _export(args: argparse.Namespace) -> None:
     with memory as resources:
         if out.suffix.lower() not in (".tmx", ".xml", ""):
             raise InputError(f"{out} is not a name for a TMX file. End it in .tmx.")
-        count = tmx.write(out, resources.memory, resources.source_language, resources.target_language)
+        units = counted(resources.memory, "units", total=resources.shelf.count("unit"))
+        count = tmx.write(out, units, resources.source_language, resources.target_language)
         print(f"Wrote {count:,} units of {title(resources)} to {out}.")
 
 

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tqdm import tqdm
-
 from dictate import settings
 from dictate.cli.memory import add_memory_option
 from dictate.cli.options import add_languages
@@ -17,6 +15,7 @@ from dictate.documents.document import Document, read
 from dictate.documents.export import export
 from dictate.documents.model import Target
 from dictate.documents.placement import place
+from dictate.progress import counted
 from dictate.speech.setup import Setup
 
 Filler = Callable[[str], str | None]
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     document.refuse_as_output(args.output)
     empty = [segment for segment in document.segments if not segment.target and not segment.locked]
     with _filler(args, document) as fill:
-        texts = {segment.id: fill(segment.source) for segment in tqdm(empty, unit=" segments", delay=1)}
+        texts = {segment.id: fill(segment.source) for segment in counted(empty, "segments")}
     targets = {name: Target(text) for name, text in texts.items() if text}
     source, target = (
         args.source_language or document.source_language,

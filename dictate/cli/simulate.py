@@ -18,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
+    from dictate.progress import counted
     from dictate.speech.assistant import Assistant
     from dictate.study.manifest import read_manifest
     from dictate.study.output import Result, Table
@@ -32,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     with closing(Assistant(setup, [row.source for row in rows])) as assistant:
         assistant.load(speech=spoken, live=False)
         simulate = fixer.correction if spoken else typist.typing
-        progress = partial(tqdm, unit="segment", disable=None, leave=False)
+        progress = partial(counted, unit="segments")
         figures = simulate(assistant, rows, learning=not args.no_learning, progress=progress)
         signature = sign(
             **assistant.described(), learning=not args.no_learning, data=file_digest(args.manifest)

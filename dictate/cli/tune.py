@@ -25,12 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     from dictate.audio.files import read_audio
     from dictate.audio.samples import Samples
     from dictate.evidence.hints import Context
     from dictate.language import profile
+    from dictate.progress import counted
     from dictate.speech import weights
     from dictate.speech.assistant import Assistant
     from dictate.study import enrolment, fitting
@@ -60,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
             fitting.search(
                 assistant, read_audio(rows[n].audio) if rows else spoken[n], contexts[n], texts[n][1]
             )
-            for n in tqdm(range(count), unit="clip", disable=None, leave=False)
+            for n in counted(range(count), "clips")
         ]
     current = assistant.recogniser
     shipped = replace(current, weights=weights.shipped())

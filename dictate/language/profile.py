@@ -45,7 +45,8 @@ def _load(code: str, home: str | None) -> Language:
     language = msgspec.convert(data, Language)
     for path in _files(*dict.fromkeys((base, base + script, language.code))):
         try:
-            data = _merged(data, tomllib.loads(read_text(path)))
+            text = path.read_text("utf-8") if path.parent == _BUNDLED else read_text(path)
+            data = _merged(data, tomllib.loads(text))
             language = msgspec.convert(data, Language)
             if path.parent != _BUNDLED:  # it takes time, and the tests check the bundled files
                 language.check()

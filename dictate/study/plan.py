@@ -14,6 +14,7 @@ from dictate.documents.document import Document, read
 from dictate.errors import InputError
 from dictate.language import profile
 from dictate.language.tokens import count_words
+from dictate.progress import counted
 from dictate.study import stored
 from dictate.study.conditions import (
     DICTATION,
@@ -176,7 +177,10 @@ def _in_memory(design: Design, path: Path, sentences: Sequence[str]) -> int | No
         return None
     opened = Resources.open(design.source_language, design.target_language, path, design.memory, create=False)
     with closing(opened) as resources:
-        return sum(bool(resources.matches(sentence, limit=1)) for sentence in sentences)
+        return sum(
+            bool(resources.matches(sentence, limit=1))
+            for sentence in counted(sentences, "sentences", path.name)
+        )
 
 
 def _gaps(design: Design) -> list[str]:

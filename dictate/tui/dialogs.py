@@ -116,7 +116,7 @@ class Notepad(Dialog):
         yield self._note
 
     def on_text_area_changed(self) -> None:
-        self.desk.bench.note = self._note.text
+        self.desk.act(partial(self.desk.bench.write_note, self._note.text))
 
 
 class Split(Dialog):

@@ -1,6 +1,7 @@
 """Running the application on a job, and closing everything afterwards."""
 
 import gc
+import importlib
 import os
 import sys
 import threading
@@ -75,6 +76,9 @@ def translate(
             lambda: sign(**helper.described()),
             lambda text: job.describe(replace(job.info, signature=text)),
         )
+        tasks.run(
+            "models", partial(importlib.import_module, "dictate.tui.views")
+        )  # so that none opens slowly
         tasks.run(
             LANE,
             lambda: bench.library.checker,

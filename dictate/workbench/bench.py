@@ -1,5 +1,6 @@
 """A job in progress. A user interface calls one intent, here or on a part, and then `settle`."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -36,9 +37,10 @@ class Workbench:
         self.completer = Completer(self.editor, self.aids, preferences.completions)
         self.warnings: dict[int, list[str]] = {}  # from the checks, by segment id
         self.away: str | None = None  # the pause or the view that the translator is in
-        self.note = ""  # the notepad entry being written
         self._learnt = len(job.events)
         self._fixed: int | None = None  # a segment whose repetitions are translated otherwise
+        if job.info.note:  # the last session was killed in the notepad
+            self.resume()
         self.editor.log(Kind.OPEN, detail="dictation" if preferences.speech else "keyboard")
 
     @cached_property
@@ -123,6 +125,10 @@ class Workbench:
         self.editor.log(Kind.PAUSE, detail=reason)
         self.away = reason
 
+    def write_note(self, text: str) -> None:
+        """The notepad's entry so far. `resume` ends it."""
+        self.job.describe(replace(self.job.info, note=text))
+
     def step_aside(self, view: str) -> None:
         """Enter one of the `ASIDES`."""
         self.editor.log(Kind.ASIDE, detail=view)
@@ -134,11 +140,12 @@ class Workbench:
 
     def resume(self) -> None:
         """Come back from a pause or a view."""
-        note = self.note.strip()
+        note = self.job.info.note.strip()
         self.editor.log(
             Kind.PREPARE if self.away in ASIDES else Kind.NOTE if note else Kind.RESUME, text=note
         )
-        self.away, self.note = None, ""
+        self.away = None
+        self.write_note("")
 
     def close(self) -> None:
         if self.away:

@@ -39,6 +39,7 @@ class JobInfo:
     target_language: str
     memory: str | None = None  # None is the memory of the document's folder
     signature: str = ""  # the models and settings of the last session
+    note: str = ""  # the notepad entry being written
 
 
 @dataclass(frozen=True)

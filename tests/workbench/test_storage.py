@@ -168,3 +168,13 @@ def test_the_workbench_imports_without_the_interface_or_a_model():
         "import sys, dictate.workbench.opening; print({'textual', 'numpy', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_a_notepad_entry_outlives_a_kill(tmp_path):
+    (path := tmp_path / "text.txt").write_text("One.")
+    bench = open_bench(path)
+    bench.pause("notepad")
+    bench.write_note("Ask the client")
+    bench.job.close()  # and not the workbench, which would end the entry
+    open_bench(path).close()
+    assert [event.text for event in JobFile(path).events() if event.kind == "note"] == ["Ask the client"]

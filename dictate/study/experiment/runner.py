@@ -2,13 +2,10 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-from tqdm import tqdm
 
 import lm
 from dictate import evidence, language, neural, settings, speech
@@ -18,6 +15,7 @@ from dictate.evidence.moses import read_nbest
 from dictate.evidence.mt import default_model
 from dictate.language.writing import Style
 from dictate.neural.store import folder_of
+from dictate.progress import counted
 from dictate.speech.recogniser import Recogniser, pooled_model
 from dictate.speech.weights import shipped
 from dictate.speech.whisper import full_name
@@ -32,8 +30,6 @@ from dictate.study.experiment.workers import Pool, Workers
 from dictate.study.signature import digest, file_digest, normaliser_name, sign
 from dictate.study.wer import words_of
 from dictate.textfile import read_lines
-
-T = TypeVar("T")
 
 _KEY = 32  # hexadecimal digits
 
@@ -62,10 +58,6 @@ def run_experiment(definition: Definition, cache_file: Path, workers: Workers | 
         raise InputError("No clip has a reference. Fill the manifest's column 'reference' with what is said.")
     with open_cache(cache_file) as kept, Pool(workers or Workers()) as pool:
         return _Runner(definition, corpus, kept, pool).run()
-
-
-def _progress(items: Iterable[T], total: int, stage: str) -> Iterable[T]:
-    yield from tqdm(items, stage, total, unit="clip", disable=not total, mininterval=1)
 
 
 @cache
@@ -168,9 +160,8 @@ class _Runner:
         }
         missing = [source for source, known in found.items() if known is None or known.size < size]
         tasks = [(models.mt, self._languages, source, size) for source in missing]
-        for number, translated in _progress(
-            self._pool.run(searching.translate, tasks), len(tasks), "Translating"
-        ):
+        done = self._pool.run(searching.translate, tasks)
+        for number, translated in counted(done, "clips", "Translating", len(tasks)):
             found[missing[number]] = translated
             self._cache.put(keys[missing[number]], translated)
         self._translation_s += sum(each.seconds for each in found.values())
@@ -190,7 +181,8 @@ class _Runner:
         tasks = [
             (self._corpus.clips[n].speech, list(requests.values()), self._languages) for n, requests in work
         ]
-        for number, searches in _progress(self._pool.run(searching.search, tasks), len(tasks), "Recognising"):
+        done = self._pool.run(searching.search, tasks)
+        for number, searches in counted(done, "clips", "Recognising", len(tasks)):
             for key, searched in zip(work[number][1], searches, strict=True):
                 self._cache.put(key, searched)
         return keys
@@ -224,7 +216,7 @@ class _Runner:
         pooled = pooled_model(variant, lists, self._domain, target) if variant.pooled else None
         recogniser = Recogniser(variant, shipped(), pooled)
         work = zip(self._corpus.clips, lists, searches, strict=True)
-        for clip, translations, search in _progress(work, len(lists), f"Rescoring {arm.name}"):
+        for clip, translations, search in counted(work, "clips", f"Rescoring {arm.name}", len(lists)):
             expectation = searching.expectation_for(clip.speech, variant, arm.models, translations, target)
             outcomes.append(judge(recogniser, self._cache.get(search, Searched), expectation, clip.reference))
         self._cache.put(key, outcomes)
