@@ -17,6 +17,7 @@ COLUMNS = ("subject", "mode", *_NUMBERS)
 _COUNTS = ("words", "spoken_words")
 
 _EMPTY = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
+_SUMMARY = re.compile(r"(total|sum|somme|summe|gesamt|mean|average|moyenne|mittel|median)", re.IGNORECASE)
 _SPELLINGS = {
     decimal: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group}\s'’]\d{{3}})+)(?:[{decimal}](\d*))?(e[+-]?\d{{1,2}})?"
@@ -39,7 +40,7 @@ class Sitting:
 
 
 def read_sheet(path: Path) -> list[Sitting]:
-    rows = read_table(path, COLUMNS)
+    rows = [row for row in read_table(path, COLUMNS) if row["mode"] or not _SUMMARY.match(row["subject"])]
     if not rows:
         raise InputError(f"{path} has a header but no timings. Add a row for each subject and mode.")
     decimals = _decimal_marks(rows)

@@ -127,7 +127,7 @@ def _suggestion(number: int, suggestion: Suggestion, palette: Palette, width: in
         styles = {"same": palette.muted, "removed": palette.removed, "added": palette.added}
         runs: list[Run] = []
         for kind, text in match.differences:
-            replaces = kind == "added" and runs and runs[-1][1] is palette.removed
+            replaces = kind != "same" and runs and runs[-1][1] is not palette.muted
             runs += [(" " if replaces else "", palette.plain), (text, styles[kind])]
         lines += hanging((" " * _LABEL, palette.plain), runs, width)
     return lines

@@ -13,7 +13,7 @@ HEADER = "subject;mode;words;dictation_s;correction_s;typing_s;wer\n"
     [
         "subject,mode,words,dictation_s,correction_s,typing_s,wer\nZoé,dictation,1200,2400.5,600.125,,11.5",
         "Essai de mai\n\n" + HEADER.upper() + "Zoé;Dictation;1 200;2\u202f400,5;600,125;;11,5 %\n;;;;;;",
-        HEADER + "Zoé;dictation;1.200;2.400,5;600,125;-;11,500",
+        HEADER + "Zoé;dictation;1.200;2.400,5;600,125;-;11,500\nTotal;;1.200;;;;",
         HEADER + "Zoé;dictation;1,200;2,400.5 s;600.125;n/a;1.15E+1",
     ],
 )
