@@ -58,14 +58,15 @@ def _identity(segment: Segment) -> str:
 
 def _load(args: argparse.Namespace) -> tuple[list[Segment], tuple[str, str], str | None]:
     """The segments, their languages and the name of their memory."""
+    given = args.source_language, args.target_language
     if job_path(args.file).exists():
         job = JobFile(args.file)
         rows = enumerate(job.segments(), 1)
         segments = [Segment(str(number), row.source, row.target, row.locked) for number, row in rows]
-        return segments, languages.of(args.file, job.info, args), args.memory or job.info.memory
+        return segments, languages.of(args.file, job.info, *given), args.memory or job.info.memory
     document = read(args.file, args.source_language)
     if not document.bilingual:
         raise InputError(
             f"{args.file} has no job and holds no translations. Translate it with `dictate open`."
         )
-    return list(document.segments), languages.of(args.file, document, args), args.memory
+    return list(document.segments), languages.of(args.file, document, *given), args.memory

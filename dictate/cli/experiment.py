@@ -13,7 +13,7 @@ _SETTINGS = {
     "domain": "FILE",
     "nbest": "FILE",
     "lm": "FILE",
-    "engine": "whisper|vosk",
+    "engine": "NAME",
     "model": "NAME_OR_DIR",
     "mt": "NAME_OR_DIR",
 }

@@ -56,7 +56,7 @@ def _filler(args: argparse.Namespace, document: Document) -> Iterator[Filler]:
     if args.method == "source":
         yield str
         return
-    pair = languages.of(args.file, document, args)
+    pair = languages.of(args.file, document, args.source_language, args.target_language)
     if args.method == "memory":
         from dictate.evidence.resources import Resources
 

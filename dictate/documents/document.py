@@ -8,19 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from dictate import safefile
+from dictate.documents import formats
 from dictate.documents.inline import Marked, Parsed, Unit
 from dictate.documents.model import Segment, Target
 from dictate.errors import InputError
-
-# A format is a module of this package with `parse(path, data, source_language) -> Parsed`.
-FORMATS = {
-    "text": (".txt", ".text", ""),
-    "markdown": (".md", ".markdown"),
-    "docx": (".docx", ".docm", ".dotx"),
-    "xliff": (".xlf", ".xliff", ".sdlxliff", ".mqxliff"),
-    "po": (".po", ".pot"),
-    "srt": (".srt",),
-}
 
 
 @dataclass(frozen=True)
@@ -52,10 +43,6 @@ class Document:
             raise InputError(
                 f"{out} is the source document, which is never overwritten. Choose another name."
             )
-
-
-def format_of(path: Path) -> str | None:
-    return next((name for name, suffixes in FORMATS.items() if path.suffix.lower() in suffixes), None)
 
 
 def read(path: Path, source_language: str | None = None) -> Document:
@@ -104,12 +91,12 @@ def read(path: Path, source_language: str | None = None) -> Document:
 
 
 def _parse(path: Path, data: bytes, language: str | None) -> Parsed:
-    name = format_of(path)
+    name = formats.format_of(path)
     if name is None:
-        known = ", ".join(suffixes[0] for suffixes in FORMATS.values())
+        known = ", ".join(filter(None, formats.suffixes()))
         raise InputError(f"{path}: {path.suffix} files cannot be translated. Save it as one of {known}.")
     try:
-        parsed: Parsed = importlib.import_module(f"{__package__}.{name}").parse(path, data, language)
+        parsed: Parsed = importlib.import_module(f"{formats.__name__}.{name}").parse(path, data, language)
     except RecursionError:
         raise InputError(f"{path} nests its markup too deeply. Save it again from its own tool.") from None
     return parsed

@@ -8,7 +8,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from dictate import safefile
 from dictate.documents import tags, tmx
-from dictate.documents.document import Document, format_of
+from dictate.documents.document import Document
+from dictate.documents.formats import format_of
 from dictate.documents.model import Segment, Target
 from dictate.documents.placement import place
 from dictate.errors import InputError

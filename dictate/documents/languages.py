@@ -49,10 +49,9 @@ class Named(Protocol):
     def target_language(self) -> str | None: ...
 
 
-def of(path: Path, file: Named, options: Named) -> tuple[str, str]:
+def of(path: Path, file: Named, source: str | None, target: str | None) -> tuple[str, str]:
     """The languages that the user gave, or else those that the file names."""
-    source = options.source_language or file.source_language
-    target = options.target_language or file.target_language
+    source, target = source or file.source_language, target or file.target_language
     if not source or not target:
         raise InputError(f"{path} does not name its languages. Give them, as in --from en --to fr.")
     return source, target

@@ -4,28 +4,26 @@ import copy
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import regex
 
+from dictate.evidence import priors
 from dictate.evidence.hints import Context, Translation
 from dictate.evidence.lexicon import load_lexicon
 from dictate.language import written
-from dictate.language.commands import fixed_phrases
 from dictate.language.sound import sound
 from dictate.language.tokens import bare, tokenize
 from dictate.neural.reader import Reader
 from lm.interpolation import Interpolated
 from lm.model import LanguageModel, score_words
-from lm.ngram import NgramModel
 
 Phrase = tuple[str, ...]
 _LONGEST_PHRASE = 4  # words
-_COPIES = 2.0  # the counts that a whole MT list, or a full memory match, is worth
+COPIES = 2.0  # the counts that a whole MT list, or a full memory match, is worth
 _PROMPT_WORDS = 60
 _RARE, _UNCOMMON = -13.0, -8.0  # log frequencies
-_SHARES = {"expected": 0.5, "related": 0.1, "source": 0.03, "commands": 0.01, "domain": 0.25, "lexicon": 0.2}
 
 
 class Expectation:
@@ -41,13 +39,13 @@ class Expectation:
         self.context, self.language, self.translations = context, language, tuple(translations)
         self.lexicon = load_lexicon(language)
         self.reader = reader if translations else None
-        self._domain = domain
+        self.domain = domain
 
     @cached_property
     def texts(self) -> list[tuple[str, float]]:
         """Whole translations that may be close to the translator's, best first, with their counts."""
-        texts = [(match.text, _COPIES * match.weight**4) for match in self.context.hints.matches]
-        texts += [(translation.text, _COPIES * translation.weight) for translation in self.translations]
+        texts = [(match.text, COPIES * match.weight**4) for match in self.context.hints.matches]
+        texts += [(translation.text, COPIES * translation.weight) for translation in self.translations]
         return sorted(texts, key=lambda pair: -pair[1])
 
     @cached_property
@@ -93,19 +91,8 @@ class Expectation:
     @cached_property
     def model(self) -> Interpolated:
         """The interpolated n-gram model."""
-
-        def of(texts: Sequence[tuple[str, float]], order: int = 3) -> NgramModel | None:
-            return NgramModel([(tokenize(text), count) for text, count in texts], order) if texts else None
-
-        models: dict[str, LanguageModel | None] = {
-            "expected": of([*self.texts, *((term, _COPIES) for term in self.terms)]),
-            "related": of([(text, 1.0) for text in self.context.hints.related]),
-            "source": of([(name, 1.0) for name in self.names.values()], 1),
-            "commands": _commands(self.language),
-            "domain": self._domain,
-            "lexicon": self.lexicon,
-        }
-        return Interpolated([(model, _SHARES[name]) for name, model in models.items() if model is not None])
+        parts = [(prior.model(self), prior.SHARE) for prior in priors.modules()]
+        return Interpolated([(model, share) for model, share in parts if model is not None])
 
     def adapted(self, words: Sequence[str]) -> Interpolated:
         """The model with the shares that suit these words. A source that does not fit them loses its say."""
@@ -147,10 +134,3 @@ class Expectation:
 
     def sound(self, words: Sequence[str]) -> str:
         return "".join(sound(written.parts(word)[1], self.language) for word in words)
-
-
-@cache
-def _commands(language: str) -> NgramModel | None:
-    """A command is as welcome as the expected translation, which must not turn it into prose."""
-    phrases = fixed_phrases(language)
-    return NgramModel((tokenize(phrase), 3.0) for phrase in phrases) if phrases else None

@@ -127,6 +127,7 @@ class Language(_Table, frozen=True):
     typography: Typography = Typography()
     case: Case = Case()
     numbers: Numbers = Numbers()
+    respelling: Rewrites = Rewrites()  # for each recognised word that is not in the source
     sound: Rewrites = Rewrites()
 
     def check(self) -> None:
@@ -134,7 +135,7 @@ class Language(_Table, frozen=True):
         case, numbers = self.case, self.numbers
         contexts = (*numbers.digits, *numbers.words, *self.punctuation.prose)
         rules = [(pattern, "") for pattern in (*case.upper, *case.lower, numbers.ordinal, *contexts)]
-        for pattern, replacement in (*rules, *numbers.style.rules, *self.sound.rules):
+        for pattern, replacement in (*rules, *numbers.style.rules, *self.respelling.rules, *self.sound.rules):
             try:
                 regex.sub(f"{pattern}|", replacement, "")  # always matches, so the replacement is tried too
             except (regex.error, IndexError) as error:

@@ -66,6 +66,7 @@ def write(
         return Writing(settled=place.settled)
     bare = not any(piece.closing or piece.word != piece.word.lower() for piece in heard)
     for piece in heard:
+        piece.word = piece.word if piece.word in place.source else rules.respelling.apply(piece.word)
         piece.initial = (
             not bare and (piece.initial or piece.start in pauses) and not (quoted and piece is heard[0])
         )

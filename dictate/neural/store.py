@@ -56,6 +56,8 @@ def fetch(name: str, notify: Notify | None = None) -> Model:
         source if (source / "decoder.onnx").exists() and source.suffix == f".v{FORMAT}" else folder_of(name)
     )
     if not folder.exists():
+        if not (source.is_dir() or re.fullmatch(r"\w[-.\w]*(/[-.\w]+)?", name)):
+            raise ModelError(f"There is no model folder {name}. Check the path.")
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
@@ -64,8 +66,6 @@ def fetch(name: str, notify: Notify | None = None) -> Model:
 
 
 def _download(name: str, notify: Notify | None) -> Path:
-    if not re.fullmatch(r"\w[-.\w]*(/[-.\w]+)?", name):
-        raise ModelError(f"There is no model folder {name}. Check the path.")
     from huggingface_hub import snapshot_download
 
     from dictate.progress import download_bar

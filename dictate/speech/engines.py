@@ -1,6 +1,8 @@
 """What the recogniser needs of a speech engine, and the engines by name."""
 
-import importlib.util
+import importlib
+import pkgutil
+from pathlib import Path
 from typing import Any, Protocol
 
 from dictate.audio.cutter import Piece
@@ -25,10 +27,14 @@ class Engine(Protocol):
     ) -> Findings: ...
 
 
+def engine_names() -> list[str]:
+    """An engine is a module `<name>_engine` here, whose `load` takes a model, a language and a `Notify`."""
+    modules = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
+    return [name.removesuffix("_engine") for name in modules if name.endswith("_engine")]
+
+
 def load_engine(name: str, model: str | None, language: str, notify: Notify | None = None) -> Engine:
-    """An engine is a module `<name>_engine` here, whose `load` takes the other three arguments."""
-    module = f"{__package__}.{name}_engine"
-    if not (name.isidentifier() and importlib.util.find_spec(module)):
-        raise InputError(f"There is no speech engine '{name}'. Use whisper or vosk.")
-    engine: Engine = importlib.import_module(module).load(model, language, notify)
+    if name not in engine_names():
+        raise InputError(f"There is no speech engine '{name}'. Use {' or '.join(engine_names())}.")
+    engine: Engine = importlib.import_module(f"{__package__}.{name}_engine").load(model, language, notify)
     return engine

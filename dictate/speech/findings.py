@@ -18,7 +18,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Findings:
-    kind: str = "whisper"  # the engine, with "+mt" if the MT model scored the edits
+    kind: str = "whisper"  # names their weights: "+mt" if the MT scored the edits; "nbest" for plain lists
     words: tuple[Word, ...] = ()  # the first pass
     edits: tuple[Edit, ...] = ()
     signs: tuple[Features, ...] = ()  # for each word, what bears on its confidence

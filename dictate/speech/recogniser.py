@@ -19,7 +19,7 @@ from lm.interpolation import Interpolated
 from lm.model import LanguageModel
 from lm.ngram import NgramModel
 
-_ACOUSTIC = ("whisper", "vosk")
+_ACOUSTIC = ("whisper", "acoustic")
 
 
 @dataclass(frozen=True)

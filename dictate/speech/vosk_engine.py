@@ -56,12 +56,12 @@ class VoskEngine:
         words = tuple(word for word in best.words if word.text != vosk.UNKNOWN)
         judge = Judge(expectation, _texts(best))
         losses = detours(judge.words, best.score, [(_texts(other), other.score) for other in general])
-        changes: dict[Change, Features] = {change: {"vosk": loss} for change, loss in losses.items()}
+        changes: dict[Change, Features] = {change: {"acoustic": loss} for change, loss in losses.items()}
         for forced in grammar:
             changes = _forced_changes(best, forced) | changes
         changes.update({change: {} for change in judge.learnt})
         edits = tuple(Edit(*change, judge.features(change) | heard) for change, heard in changes.items())
-        return Findings("vosk", words, edits, tuple(judge.signs(at) for at in range(len(words))))
+        return Findings("nbest", words, edits, tuple(judge.signs(at) for at in range(len(words))))
 
 
 def _forced_changes(best: Hypothesis, forced: list[Hypothesis]) -> dict[Change, Features]:
@@ -75,7 +75,11 @@ def _forced_changes(best: Hypothesis, forced: list[Hypothesis]) -> dict[Change, 
     misfit = max(0.0, best.score - top.score + _GRAMMAR_GAIN * (len(words) - departed))
     lists = [([word.text for word in other.words], other.score) for other in forced]
     return {
-        (start, end, new): {"vosk": loss, "grammar": 1.0, "misfit": misfit * (end - start) / max(departed, 1)}
+        (start, end, new): {
+            "acoustic": loss,
+            "grammar": 1.0,
+            "misfit": misfit * (end - start) / max(departed, 1),
+        }
         for (start, end, new), loss in detours(words, top.score, lists).items()
         if new and vosk.UNKNOWN not in new
     }

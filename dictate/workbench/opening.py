@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dictate.documents import model
+from dictate.documents import languages, model
 from dictate.documents.document import Document, read
 from dictate.errors import InputError
 from dictate.language import profile
@@ -27,10 +27,7 @@ def prepare(
     """Read a document, and settle its job's languages and memory. Nothing is written."""
     earlier = JobFile(path).info if job_path(path).exists() else None
     document = read(path, earlier.source_language if earlier else source)
-    known = earlier or document
-    source, target = source or known.source_language, target or known.target_language
-    if not source or not target:
-        raise InputError(f"{path} does not name its languages. Give them, as in --from en --to fr.")
+    source, target = languages.of(path, earlier or document, source, target)
     info = JobInfo(path.name, profile.load(source).code, profile.load(target).code, memory)
     if earlier is None:
         return document, info

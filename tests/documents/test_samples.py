@@ -10,7 +10,8 @@ from lxml import etree
 
 from dictate.cli import main
 from dictate.documents import tags
-from dictate.documents.document import format_of, read
+from dictate.documents.document import read
+from dictate.documents.formats import format_of
 from dictate.documents.model import Target
 
 FOLDER = Path(__file__).parents[3] / "shared" / "data" / "cat-files"

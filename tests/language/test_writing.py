@@ -264,3 +264,8 @@ def test_any_words_are_written_in_order(words, around, automatic):
         assert writing.text[word.at :].startswith(word.text)
         assert position <= word.end and word.start < word.end <= len(words)
         position = word.end
+
+
+def test_ligatures_are_restored_but_not_in_the_sources_names():
+    words = ["Ma", "soeur", "voit", "Schoeurer."]
+    assert write(words, "fr", Place(source="My sister sees Schoeurer.")).text == "Ma sœur voit Schoeurer."

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import product
 from math import isfinite, prod
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 
 from dictate.errors import InputError
 from dictate.language import profile
+from dictate.speech.engines import engine_names
 from dictate.speech.variants import VARIANTS, Search, Variant
 from dictate.speech.weights import shipped
 from dictate.textfile import read_text
@@ -27,7 +28,7 @@ _FOLDERS = ("model", "mt")  # or a model's name
 
 @dataclass(frozen=True)
 class Models:
-    engine: Literal["whisper", "vosk"] = "whisper"
+    engine: str = "whisper"
     model: str | None = None
     mt: str | None = None
     lm: str | None = None  # an ARPA or KenLM binary model, for the variants that interpolate
@@ -112,6 +113,12 @@ def _arms(file: "_File", name: str, table: dict[str, Any] | None, models: Models
         label = " ".join([name, *(f"{key.removeprefix('weights.')}={value}" for key, value in point.items())])
         chosen = file.located(settings | point)
         own_models = file.convert(dataclasses.asdict(models) | chosen, Models, section)
+        if own_models.engine not in engine_names():
+            raise file.error(
+                section,
+                "engine",
+                f"there is no engine '{own_models.engine}'. Use {' or '.join(engine_names())}.",
+            )
         if own_models.engine != models.engine and "model" not in chosen:
             own_models = dataclasses.replace(own_models, model=None)  # the other engine's would not load
         yield Arm(label, _variant(file, section, VARIANTS[base], chosen), own_models)

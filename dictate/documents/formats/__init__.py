@@ -1,0 +1,26 @@
+"""The formats of documents.
+
+Each is a module here with `parse(path, data, source_language) -> Parsed`.
+It reads the files whose suffix is its name.
+"""
+
+import pkgutil
+from pathlib import Path
+
+_OTHER_SUFFIXES = {
+    "text": (".txt", ""),
+    "markdown": (".md",),
+    "docx": (".docm", ".dotx"),
+    "xliff": (".xlf", ".sdlxliff", ".mqxliff"),
+    "po": (".pot",),
+}
+
+
+def suffixes() -> dict[str, str]:
+    """The format that each suffix stands for."""
+    names = (module.name for module in pkgutil.iter_modules(__path__))
+    return {suffix: name for name in names for suffix in (f".{name}", *_OTHER_SUFFIXES.get(name, ()))}
+
+
+def format_of(path: Path) -> str | None:
+    return suffixes().get(path.suffix.lower())

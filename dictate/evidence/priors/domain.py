@@ -1,0 +1,10 @@
+"""The model given with --lm."""
+
+from dictate.evidence.expectation import Expectation
+from lm.model import LanguageModel
+
+SHARE = 0.25
+
+
+def model(expectation: Expectation) -> LanguageModel | None:
+    return expectation.domain
