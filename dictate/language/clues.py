@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import regex
 from rapidfuzz import fuzz
 
-from dictate.language.pieces import Piece, parse_text, phrase
+from dictate.language.pieces import Piece, has_quote, parse_text, phrase
 from dictate.language.schema import Language
 from dictate.language.tokens import bare, fold
 from dictate.language.written import capitalised
@@ -64,6 +64,10 @@ class Clues:
             return "."
         last = self._source[-1]
         return last.stop or "".join(regex.findall(r"[.!?](?=['’]$)", last.word))
+
+    @property
+    def ends_quoted(self) -> bool:
+        return has_quote("".join(piece.closing for piece in self._source[-1:]))
 
     @property
     def starts_lower(self) -> bool:

@@ -1,10 +1,11 @@
 """Where sentences end. An engine hears each burst of speech as a whole sentence, and is often wrong."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 from dictate.language.clues import Clues
-from dictate.language.pieces import FINAL, Piece, is_unspaced
+from dictate.language.pieces import FINAL, Piece, is_quoting, is_unspaced
 from dictate.language.schema import Language
 from dictate.language.sentences import is_abbreviation
 
@@ -12,7 +13,7 @@ from dictate.language.sentences import is_abbreviation
 _HALF_DONE = 0.5  # below this it is surely going to go on
 _MOSTLY_DONE = 0.72
 _ALL_DONE = 0.9
-_NEAR = 0.25
+_NEAR, _VERY_NEAR = 0.25, 0.12
 _SHORT = 40  # characters; lengths say little about a shorter sentence
 
 
@@ -24,13 +25,14 @@ def bridge(pieces: Sequence[Piece], at: int, length: int, clues: Clues, *, bare:
         return
     if last.firm or not last.key:
         return
+    ending = _sentence_end(pieces[:at], piece, length, clues)
     if last.key in rules.unfinished:
         stop = ""
-    elif known := clues.pair(last, piece):
+    elif (known := clues.pair(last, piece)) and not (ending and last.final and known[0].stop):
         stop = known[0].stop
     elif not bare and piece.word.islower():  # the engine itself heard the sentence go on
         stop = "," if piece.key in rules.after_comma else last.stop.strip(".…")
-    elif ending := _sentence_end(pieces[:at], piece, length, clues):
+    elif ending:
         stop = last.stop if last.stop in ("?", "!") else ending
     elif piece.key in rules.after_comma or _clause_begins(last, piece, length, clues):
         stop = ","
@@ -44,18 +46,35 @@ def bridge(pieces: Sequence[Piece], at: int, length: int, clues: Clues, *, bare:
 def _sentence_end(done: Sequence[Piece], piece: Piece, length: int, clues: Clues) -> str:
     """The mark that ends a sentence between `done` and `piece`, or nothing if it goes on."""
     rules, last = clues.rules, done[-1]
-    opens = _opens(piece, rules)
-    if last.key in rules.leading or (not opens and piece.key in rules.unfinished | rules.leading):
+    if last.key in rules.leading:
         return ""
-    ended = [at for at, other in enumerate(done[:-1], 1) if other.final]
-    sentence = sum(len(other.word) + 1 for other in done[max(ended, default=0) :])
-    unused = [(share, stop) for share, stop in clues.stops(length) if stop[-1] in FINAL][len(ended) :]
-    for share, stop in unused[:1] if opens else unused:
-        if share > _MOSTLY_DONE if opens else abs(share - 1) < _NEAR:
+    opens = _opens(piece, rules)
+    follows_on = not opens and piece.key in rules.unfinished | rules.leading
+    ends = list(itertools.accumulate(len(other.word + other.closing) + 1 for other in done))
+    ended = [length - (ends[-1] - end) for end, other in zip(ends, done[:-1], strict=False) if other.final]
+    stops, sentence = _unused(length, ended, clues), length - max(ended, default=0)
+    finals = sorted((abs(share - 1), stop) for share, stop in stops if stop[-1] in FINAL)
+    comma = min((abs(share - 1) for share, stop in stops if stop == ","), default=math.inf)
+    if finals:
+        miss, stop = finals[0]
+        stop = stop if all(other == stop for rival, other in finals if rival < miss + _VERY_NEAR) else "."
+        if follows_on:
+            return stop if last.final and sentence > _SHORT and miss < min(_VERY_NEAR, comma) else ""
+        overdue = opens and stops[0][0] > 1 and stops[0][1][-1] in FINAL
+        near = miss < 1 - _MOSTLY_DONE if opens else miss < _NEAR and (not ended or sentence > _SHORT / 2)
+        if (near or overdue) and (last.final or miss < comma):
             return stop
-    comma = _comma_near(length, clues)
-    split = piece.key in rules.subjects and sentence > _SHORT and not comma
+    split = piece.key in rules.subjects and sentence > _SHORT and comma >= _NEAR
     return last.stop if last.final and (split or (opens and clues.progress(length) >= _ALL_DONE)) else ""
+
+
+def _unused(length: int, ended: Sequence[int], clues: Clues) -> list[tuple[float, str]]:
+    """The source's stops, from the first that suits this place better than the last sentence end."""
+    stops = clues.stops(length)
+    if not ended:
+        return stops
+    pairs = zip(stops, clues.stops(ended[-1]), strict=True)
+    return [now for now, then in pairs if abs(now[0] - 1) < abs(then[0] - 1)]
 
 
 def _clause_begins(last: Piece, piece: Piece, length: int, clues: Clues) -> bool:
@@ -98,6 +117,8 @@ def finish(pieces: Sequence[Piece], length: int, clues: Clues) -> None:
         last.close_with("")
     elif not last.closing.strip(".") and clues.ending[:1] in ".!?…,;:":
         last.close_with(clues.ending)
+    if clues.ends_quoted and progress >= _MOSTLY_DONE and is_quoting(pieces):
+        last.closing += "”"
 
 
 def open_questions(pieces: Sequence[Piece], first: int, clues: Clues) -> None:

@@ -37,7 +37,7 @@ class Piece:
     @property
     def stop(self) -> str:
         """The closing marks other than quotation marks and brackets."""
-        return "".join(mark for mark in self.closing if mark in STOPS)
+        return "".join(mark for mark in self.closing if mark in STOPS)[:3]
 
     @property
     def final(self) -> bool:
@@ -61,7 +61,7 @@ def parse(words: Iterable[tuple[int, str]], rules: Language) -> list[Piece]:
                 marks = opening + closing
                 closes = marks[:1] in CLOSING or (quoted and marks[:1] in '"“')
                 opening, closing = ("", marks) if closes else (marks, "")
-            quoted = (quoted or _has_quote(opening)) and not _has_quote(closing)
+            quoted = (quoted or has_quote(opening)) and not has_quote(closing)
             if word or (closing and not pieces):
                 pieces.append(Piece(waiting + opening, word, closing, at, at + 1))
                 waiting = ""
@@ -91,8 +91,14 @@ def _taken_apart(written: str) -> tuple[str, str, str]:
     return "".join(written.removesuffix(rest).split()), word, "".join(rest[len(word) :].split())
 
 
-def _has_quote(marks: str) -> bool:
+def has_quote(marks: str) -> bool:
     return any(mark in _QUOTES for mark in marks)
+
+
+def is_quoting(pieces: Sequence[Piece]) -> bool:
+    """Whether the last quotation is still open."""
+    marked = [piece for piece in pieces if has_quote(piece.opening + piece.closing)]
+    return bool(marked) and not has_quote(marked[-1].closing)
 
 
 def merged(pieces: Sequence[Piece], word: str) -> Piece:

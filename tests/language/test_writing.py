@@ -33,6 +33,8 @@ def dictate(heard, language, source="", known=(), before="", after="", **options
         ("fr", "He left his house. He lived for years.", "Il quitta sa maison.|Et vécut des années.", "Il quitta sa maison et vécut des années."),
         ("fr", "He left his house. He lived for years.", "Il quitta sa maison.|pour des années.", "Il quitta sa maison pour des années."),
         ("fr", "We think that prices are going to rise very soon in Europe after this.", "Nous pensons que les prix vont très bientôt monter.|Il en ira ainsi en Europe.", "Nous pensons que les prix vont très bientôt monter. Il en ira ainsi en Europe."),
+        ("fr", "She knew that it was time to go home at last. She would follow the narrow paths.", "Elle savait qu'il était enfin l'heure de rentrer.|Pour rentrer, elle suivait les sentiers.", "Elle savait qu'il était enfin l'heure de rentrer. Pour rentrer, elle suivait les sentiers."),
+        ("fr", 'She says, "Grow fast."', "Elle dit, «Pousse vite.", "Elle dit, «~Pousse vite.~»"),
         ("de", "He came on 3 May.", "Er kam am 3.|Mai.", "Er kam am 3. Mai."),
         ("de", "We have bought a house.", "Wir haben ein Haus.|Gekauft.", "Wir haben ein Haus gekauft."),
         ("fr", "When he came, we left.", "Quand il est venu.|Nous sommes partis.", "Quand il est venu, nous sommes partis."),
