@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dictate.documents import tags
 from dictate.evidence.hints import Context, Hints
+from dictate.language.tokens import fold
 from dictate.workbench.editor import Editor
 from dictate.workbench.events import Kind, Origin
 from dictate.workbench.helper import Helper
@@ -110,8 +111,9 @@ class Aids:
                 )
 
     def gloss(self, phrase: str) -> str:
-        """The MT's translation of some tagged words, if it is ready. It shows where the tags belong."""
-        found = self._translations.get(phrase, ("",))[0]
+        """The glossary's translation of some tagged words, or the MT's. It shows where the tags belong."""
+        terms = (term.target for term in self.lookup.terms if fold(term.source) == fold(phrase.strip()))
+        found = next(terms, self._translations.get(phrase, ("",))[0])
         return found if len(found.split()) <= 2 * TAGGED_WORDS else ""
 
     def _tagged(self) -> list[Context]:

@@ -114,10 +114,10 @@ class Ear:
         self._tasks.post(partial(self.bench.editor.tell, str(error)))
 
     def confirm(self) -> None:
-        """The Enter key. If words are still on their way, it waits for them."""
+        """The Enter key. If words are still on their way, it waits for them, unless pressed again."""
         editor = self.bench.editor
         waiting = any(each.segment == editor.segment.id for each in self._expected)
-        if waiting and (self.live or not editor.segment.target) and self._confirm_at != editor.steps:
+        if waiting and self._confirm_at != editor.steps:
             self._confirm_at = editor.steps
             self.flush()
         else:

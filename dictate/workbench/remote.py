@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from dictate.audio.samples import Samples
 
 PATIENCE = 0.5  # seconds that a key waits for alternatives before the lattice's own are shown
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # or, with glibc, each thread keeps the memory that it has freed
 _QUERIES = (
     "described",
     "look_ahead",
@@ -120,7 +121,7 @@ class RemoteAssistant:
                 self._process.kill()
             command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
             self._process = process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_ONE_HEAP | dict(os.environ)
             )
         assert process.stdin and process.stdout
         channel = Channel(process.stdout, process.stdin, self._handlers)

@@ -209,3 +209,11 @@ def test_the_mt_shows_where_tagged_words_have_gone(start):
     keys(bench, "Elle a maintenant une voiture rouge.")
     bench.confirm()
     assert targets(bench) == ["Elle a maintenant une voiture ⟦1⟧rouge⟦/1⟧."]
+
+
+def test_the_glossary_knows_better_where_they_have_gone(start):
+    bench = start("He made a long *hoe* handle.", Script({"hoe": "hue"}), name="text.md")
+    bench.add_term("hoe", "houe")
+    keys(bench, "Il fit un long manche pour sa houe.")
+    bench.confirm()
+    assert targets(bench) == ["Il fit un long manche pour sa ⟦1⟧houe⟦/1⟧."]

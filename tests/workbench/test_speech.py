@@ -148,6 +148,16 @@ def test_enter_waits_for_the_words_that_are_on_their_way(hearing):
     assert (targets(bench)[0], bench.job.segments[0].confirmed, bench.editor.index) == (HEARD, True, 1)
 
 
+def test_enter_also_waits_for_a_later_burst_that_shows_no_live_words_yet(hearing):
+    bench, ear, _, begin = hearing
+    begin()("Le chat")
+    arrive = begin()
+    ear.confirm()
+    assert not bench.job.segments[0].confirmed
+    arrive("dort.")
+    assert (targets(bench)[0], bench.job.segments[0].confirmed) == ("Le chat dort.", True)
+
+
 def test_late_words_go_to_the_segment_that_they_were_spoken_in(hearing):
     bench, _, _, begin = hearing
     arrive = begin()
