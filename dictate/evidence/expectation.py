@@ -49,6 +49,11 @@ class Expectation:
         return sorted(texts, key=lambda pair: -pair[1])
 
     @cached_property
+    def vocabulary(self) -> set[str]:
+        """The words of `texts`, without their elided articles."""
+        return {written.elision(token)[1] for text, _ in self.texts for token in tokenize(text)}
+
+    @cached_property
     def terms(self) -> list[str]:
         hints = self.context.hints
         return list(dict.fromkeys([*hints.terms, *(wanted for _, wanted in hints.corrections)]))
@@ -104,7 +109,7 @@ class Expectation:
 
     def moved(self, before: str) -> "Expectation":
         """The same evidence with other text in front of the cursor. What was worked out is kept."""
-        _ = self.model, self.phrases
+        _ = self.model, self.phrases, self.vocabulary
         moved = copy.copy(self)
         moved.context = replace(self.context, before=before)
         return moved

@@ -4,14 +4,15 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from dictate.evidence import soundalikes
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.judge import Features, Judge
 from dictate.evidence.readings import LOOK_AHEAD
 from dictate.evidence.soundalikes import Change
-from dictate.language.tokens import bare
+from dictate.language import written
+from dictate.language.tokens import bare, tokenize
 from dictate.speech.rescoring import SCALE
 from dictate.speech.results import Alternative
 from dictate.speech.weights import shipped, weigh
@@ -20,6 +21,7 @@ from lm.lattice import Arc, Lattice
 _SHOWN = 9
 _AROUND = 4  # words on each side that a replacement may reach
 _UNHEARD = -9.0  # the log probability of a change that the lattice did not hold
+_SCRAPS = {1: -5.0, 2: -11.0, 3: -11.0}  # by length, the log frequency below which it is seldom a word
 _AFFECTED = 3  # words after a fix
 _SECOND_LOOK = {"mt": 0.5, "ngram": 0.15, "distance": -1.0}
 _HOMOPHONE = -2.5  # the log odds of one that the lattice did not hold
@@ -57,7 +59,9 @@ def candidates(
         key = text if bare(text) == bare(" ".join(near)) else bare(text)
         if start <= at - first < max(end, start + 1) and key not in texts:
             texts.add(key)
-            found[start + first, end + first, new] = _features(judge, change, chances.get(change))
+            found[start + first, end + first, new] = _features(
+                expectation, judge, change, chances.get(change)
+            )
     return found
 
 
@@ -86,16 +90,22 @@ def _inflects(old: Sequence[str], new: Sequence[str]) -> bool:
     )
 
 
-def _features(judge: Judge, change: Change, chance: float | None) -> Features:
+def _features(expectation: Expectation, judge: Judge, change: Change, chance: float | None) -> Features:
     start, end, new = change
     old, plain = judge.words[start:end], judge.features(change)
     joined = [*judge.words[:start][-1:], *new, *judge.words[end : end + 1]]
+    before, after = tokenize(" ".join(old)), tokenize(" ".join(new))
+    fresh = [written.elision(token)[1] for token in after if token not in before]
+    frequency = expectation.lexicon.log_frequency
     return plain | {
         "heard": max(math.log(chance or 1e-30), _UNHEARD) / 2,
         "unheard": float(chance is None),
         "ngram": math.tanh(plain["ngram"] / 8),  # or any phrase of the MT's would beat the word that was said
         "frequency": math.tanh(plain["frequency"] / 8),
         "distance": math.log1p(plain["distance"]),
+        "letters": math.log1p(Levenshtein.distance(" ".join(before), " ".join(after))),
+        "expected": float(bool(fresh) and expectation.vocabulary.issuperset(fresh)),
+        "scrap": float(any(frequency(token) < _SCRAPS.get(len(token), -math.inf) for token in fresh)),
         "ending": float(_inflects(old, new)),
         "span": max(len(old), 1) - 1,
         "added": max(plain["words"], 0),
