@@ -35,7 +35,8 @@ class Program:
             if text and text in ESCAPES.sub("", data.decode(errors="ignore")):
                 return
         if text:
-            raise SystemExit(f"{text!r} never appeared.")
+            drawn = " ".join(ESCAPES.sub("", data.decode(errors="ignore")).split())
+            raise SystemExit(f"{text!r} never appeared. The last drawing was: {drawn[-500:]}")
 
     def press(self, keys: str) -> None:
         """Keys are separated by bars, and each is given time to take effect."""
