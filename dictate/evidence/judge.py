@@ -19,7 +19,8 @@ from lm.model import score_words
 Features = dict[str, float]
 _NAME = -10.0  # the log probability, anywhere in the translation, of a name from its source
 _RARE = -12.5  # the log frequency below which a word may be a name's misspelling
-_PLAINLY = -8.0  # beyond this, Whisper without the source has plainly heard an ordinary word
+_PLAINLY = -4.0  # beyond this, Whisper without the source has plainly heard an ordinary word
+_HABIT = 8.0  # the most that counts
 _AGAIN, _MOST_FAVOUR = 0.05, 6.0  # a corrected word's probability where its source word recurs; nats
 PROMPT_FLOOR = -1.2  # the most that a prompt can take from a word, which Whisper may only have failed to copy
 
@@ -81,10 +82,13 @@ class Judge:
             found.update({name: ours[name] - theirs[name] for name in ours})
             blind = found["whisper"] - found["prompt"] / 2
             found["blind_gain"] = max(0.0, blind)
-            found["blind_veto"] = min(0.0, blind - _PLAINLY) * (found["name"] <= 0 <= found["unknown"])
+            ordinary = found["distance"] > 0 and found["name"] <= 0 <= found["unknown"]
+            found["blind_veto"] = min(0.0, blind - _PLAINLY) * ordinary
         for reading in self._deaf:
             scores, base = reading.compare(change)
-            found["habit"] = max(-15.0, min(15.0, sum(scores) - sum(base)))
+            # A habit can be right, as about grammar. Little more is given back than Whisper took away.
+            least = max(-_HABIT, min(found["whisper"], 0.0) - _HABIT / 2)
+            found["habit"] = min(max(sum(scores) - sum(base), least), _HABIT)
             found["guessed"] = float(not reading.has_run(change))
             found["unread"] = float(not reading.has_run(change, 0))
         for reading in self._mt_for(change):

@@ -22,7 +22,8 @@ from lm.lattice import Arc, Lattice
 
 _STRICT = 0.3  # what an error of case or punctuation costs, in word errors
 # A correction is never needed twice, and the n-gram model carries the memory, which recordings do not have.
-_FIXED = ("learnt", "favoured", "ngram")
+# Nor do read texts show how often a translator departs from the MT, which is what the veto guards against.
+_FIXED = ("learnt", "favoured", "ngram", "blind_veto")
 _STEPS = 120
 
 

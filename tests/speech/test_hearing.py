@@ -59,6 +59,7 @@ def heard(assistant, audio, source, hints=None):
         "elisions",
         "point",
         "command-inside",
+        "cat",
     ],
 )
 def test_what_is_said_wins_over_what_is_expected(assistant, name):
