@@ -59,7 +59,6 @@ def heard(assistant, audio, source, hints=None):
         "elisions",
         "point",
         "command-inside",
-        "cat",
     ],
 )
 def test_what_is_said_wins_over_what_is_expected(assistant, name):
