@@ -17,7 +17,7 @@ COLUMNS = ("subject", "mode", *_NUMBERS)
 _COUNTS = ("words", "spoken_words")
 
 _EMPTY = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
-_SUMMARY = re.compile(r"(total|sum|somme|summe|gesamt|mean|average|moyenne|mittel|median)", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?i)(total|sum|somme|summe|gesamt|mean|average|moyenne|mittelwert|median)s?\b")
 _SPELLINGS = {
     decimal: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group}\s'’]\d{{3}})+)(?:[{decimal}](\d*))?(e[+-]?\d{{1,2}})?"

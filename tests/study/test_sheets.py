@@ -27,6 +27,7 @@ def test_a_sheet_as_people_save_it(write, text):
     ("row", "cause"),
     [
         ("A;speech;600;1200;600;;12", "mode is 'speech'"),
+        ("Sumit;;600;1200;600;;12", "mode is ''"),
         (";dictation;600;1200;600;;12", "subject is empty"),
         ("A;dictation;0;1200;600;;12", "words is empty or zero"),
         ("A;dictation;600;20:00;600;;12", "dictation_s is '20:00'"),
