@@ -74,7 +74,7 @@ def _memory_of(path: Path, earlier: str | None, identity: str) -> str | None:
 
 
 def open_job(document: Document, info: JobInfo, now: Callable[[], float] = steady_time) -> tuple[Job, str]:
-    """The document's job, claimed for this process, and a notice of what has changed under it."""
+    """The document's job, claimed for this process, and a notice of what has changed or is left out."""
     path = document.path
     claim = Claim(path)
     try:
@@ -89,7 +89,8 @@ def open_job(document: Document, info: JobInfo, now: Callable[[], float] = stead
         raise
     job.describe(info)
     _populate(job, stored, rewrite=file.version < VERSION)
-    return job, " ".join(filter(None, (moved, _changes(job, stored), conflicts(job.segments))))
+    left_out = document.left_out_notice if document.left_out else ""
+    return job, " ".join(filter(None, (moved, _changes(job, stored), conflicts(job.segments), left_out)))
 
 
 def open_resources(document: Path, job: Job, *, scratch: bool = False, learning: bool = True) -> "Resources":
