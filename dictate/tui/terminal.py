@@ -31,7 +31,7 @@ class _Screen(io.FileIO):
 
 
 @contextmanager
-def _ended_by_signals(stop: Callable[[], object]) -> Iterator[None]:
+def ended_by_signals(stop: Callable[[], object]) -> Iterator[None]:
     """Make a closed terminal, or a request to terminate, quit as the key does. Then raise SystemExit."""
     received: list[int] = []
 
@@ -80,7 +80,7 @@ def translate(session: Session, notice: str = "") -> int:
     session.speech_input.on_loaded.append(partial(session.bench.aids.tasks.run, "models", preload_views))
     session.tell(notice)
     diagnostics.record_uncaught()
-    with _ended_by_signals(session.end):
+    with ended_by_signals(session.end):
         try:
             gc.freeze()  # or each full collection would walk the whole document, between a key and its echo
             with screen_kept_clean():
