@@ -32,6 +32,7 @@ class EvidenceProvider:
     def __init__(
         self, source_language: str, target_language: str, size: int, options: EvidenceOptions
     ) -> None:
+        self.mt_gives_way = True  # or else `held` does not pause it
         self._options = options
         self._languages, self._size = (source_language, target_language), size
         self._imported: list[tuple[Translation, ...]] | None = None
@@ -70,7 +71,7 @@ class EvidenceProvider:
 
     def held(self) -> AbstractContextManager[None]:
         """Pause the MT, to leave the cores to the caller."""
-        return self._lists.held() if self._lists else nullcontext()
+        return self._lists.held() if self._lists and self.mt_gives_way else nullcontext()
 
     def translations(self, context: Context, *, wait: bool = False) -> tuple[Translation, ...]:
         if self._imported is not None and self._size:

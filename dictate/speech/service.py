@@ -46,6 +46,7 @@ class ModelService:
 
     `sources` are the plain source segments, in order.
     Downloads and notices go to `notify`, or else to standard error. A `variant` replaces the setup's.
+    In `batch` nobody waits for any one utterance, so the MT works on during recognition.
     """
 
     def __init__(
@@ -54,6 +55,8 @@ class ModelService:
         sources: Sequence[str],
         notify: Notify | None = None,
         variant: Variant | None = None,
+        *,
+        batch: bool = False,
     ) -> None:
         self.setup, self._sources, self._notify = setup, sources, notify
         self.unaided: str | None = None  # why there is no MT, once that is known
@@ -64,6 +67,7 @@ class ModelService:
         self.supply = EvidenceProvider(
             profile.load(setup.source_language).code, self._language, variant.list_size, variant.options
         )
+        self.supply.mt_gives_way = not batch
         if setup.nbest:
             self.supply.import_lists(Path(setup.nbest).expanduser(), len(sources))
         self.passes = passes.choose(setup.engine, setup.model)
@@ -76,7 +80,7 @@ class ModelService:
         self._priority = SpeechPriority()
         self._failure: DictateError | None = None
         self._loaded = threading.Event()
-        self._locator = Locator(self.supply, self._language)
+        self._locator = Locator(self.supply, (profile.load(setup.source_language).code, self._language))
         self._completer: tuple[str, Completer] | None = None
 
     def load(self, *, speech: bool = True, live: bool = True) -> None:
