@@ -109,6 +109,6 @@ def _sign(sitting: "Sitting") -> None:
     job, described = sitting.bench.job, sitting.models.described
     sitting.bench.aids.tasks.run(
         "models",
-        lambda: sign(**{**described(), "second": None}),
+        lambda: sign(**described()),
         lambda signature: job.describe(replace(job.info, signature=signature)),
     )

@@ -50,7 +50,7 @@ class Anywhere(LegacyKeysApp):
 
 
 def _title(sitting: Sitting, palette: Palette, width: int) -> Line:
-    job, info = sitting.bench.job, sitting.bench.job.info
+    job, info, speech_input = sitting.bench.job, sitting.bench.job.info, sitting.session.speech_input
     left = [
         (" dictate anywhere", palette.strong),
         (f"  {info.source_language} → {info.target_language}", palette.plain),
@@ -60,8 +60,12 @@ def _title(sitting: Sitting, palette: Palette, width: int) -> Line:
         right.append(("NOT SAVED ", palette.alert))
     if sitting.models.unaided:
         right.append(("unaided ", palette.warning))
-    if sitting.session.speech_input.loading:
+    if speech_input.loading:
         right.append(("loading the models… ", palette.muted))
+    elif speech_input.settling:
+        right.append(("checking with the large model… ", palette.muted))
+    elif progress := speech_input.second_pass.progress:
+        right.append((f"{progress} ", palette.muted))
     return spread(left, right, width)
 
 
@@ -88,6 +92,7 @@ def _body(sitting: Sitting, palette: Palette, width: int, height: int) -> list[L
         plain("Last", row.source if row.target and row.source != expected.source else "", palette.muted),
         labelled("Said", painted(row.target, palette.plain, spans)),
         labelled("Pick", bars.hints(choices, palette)),
+        plain("Check", " ".join(sitting.second_hearings), palette.warning),
         plain("Waiting", sitting.output.waiting, palette.warning),
         plain(
             "Source",

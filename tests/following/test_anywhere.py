@@ -17,7 +17,7 @@ from dictate.speech.following.follower import Follower
 from dictate.speech.results import Recognition
 from dictate.workbench.anywhere import sitting as sitting_module
 from dictate.workbench.anywhere.opuscat import EngineServer
-from dictate.workbench.anywhere.output import MOVED
+from dictate.workbench.anywhere.output import INTERRUPTED, MOVED
 from dictate.workbench.anywhere.rows import open_sitting
 from dictate.workbench.anywhere.sitting import Hotkeys, Sitting
 from dictate.workbench.anywhere.sources import Sources, WatchedFile
@@ -25,6 +25,7 @@ from dictate.workbench.clock import Activity
 from dictate.workbench.events import Kind
 from dictate.workbench.jobfile import JobFile, JobInfo
 from dictate.workbench.preferences import Preferences
+from dictate.workbench.voice.rehearing import RETRY
 from tests.following.test_follower import FRENCH, MAYOR, PAIRS, REMARK
 from tests.workbench.fakes import Script, assert_log_rebuilds, said
 
@@ -68,6 +69,14 @@ class Microphone:
 
 class Models(Script):
     sources = None
+    settled = None  # what the large model hears, once a test lets it answer
+
+    def load_second_pass(self):
+        return True
+
+    def settle(self, bursts, context):
+        self.settled_with = context.source
+        return said(self.settled).recognition if self.settled else None
 
     def recognise(self, audio, context):
         """Hear the words that the audio is as long as: the last utterance's, or else the source's MT."""
@@ -84,7 +93,7 @@ class Models(Script):
         if sources != self.sources:
             self.sources, self.follower = (
                 sources,
-                Follower(sources, "fr", lambda at: self.expected[sources[at]]),
+                Follower(sources, ("en", "fr"), lambda at: self.expected[sources[at]]),
             )
         return self.follower.locate(phrases, bookmark)
 
@@ -133,6 +142,14 @@ class Desk:
         meanwhile()
         end(text, *alternatives)
         self.settle()
+        return self.text
+
+    def second_pass(self, text):
+        self.models.settled = text
+        self.job.now = lambda now=self.job.now: now() + RETRY
+        self.sitting.poll()
+        self.settle()
+        self.models.settled = None
         return self.text
 
     def tap(self, key):
@@ -226,6 +243,61 @@ def test_corrections_refuse_once_the_cursor_may_have_moved(open_desk, disturbanc
         desk.touch(by_key=disturbance == "key")
     assert desk.say(command) == FRENCH[0] == desk.job.segments[0].target
     assert (desk.sitting.session.notice, desk.desktop.windows["chat"]) == (MOVED, "")
+
+
+MISHEARD = "Le gardien allume la rampe chaque soir."
+
+
+def test_the_second_pass_retypes_the_last_dictation_which_can_still_be_scratched(open_desk):
+    desk = open_desk()
+    desk.desktop.windows["tool"] = "1. "
+    desk.say(MISHEARD)
+    assert desk.second_pass(FRENCH[0]) == f"1. {FRENCH[0]}"
+    assert desk.sitting.second_hearings == []
+    assert desk.say("Efface ça.") == "1. "
+
+
+@pytest.mark.parametrize("disturbance", ["key", "window", "next row"])
+def test_a_second_pass_that_comes_too_late_is_shown_and_not_typed(open_desk, disturbance):
+    desk = open_desk()
+    desk.say(MISHEARD)
+    if disturbance == "key":
+        desk.touch()
+    elif disturbance == "window":
+        desk.desktop.window = "chat"
+    else:
+        desk.say("Segment suivant.")
+        desk.say("Confirmer le segment.")
+    assert desk.second_pass(FRENCH[0]) == MISHEARD == desk.job.segments[0].target
+    assert desk.sitting.second_hearings == ["A second hearing has “lampe” for “rampe”."]
+    assert (desk.sitting.session.notice, desk.desktop.windows["chat"]) == ("", "")
+
+
+@pytest.mark.parametrize("keys, whole", [(5, MISHEARD), (22, FRENCH[0])], ids=["erasing", "typing"])
+def test_a_key_during_the_retyping_stops_it_and_the_rest_waits(open_desk, keys, whole):
+    desk = open_desk()
+    desk.say(MISHEARD)
+    press, pressed = desk.desktop.press, []
+
+    def interrupted(character):
+        press(character)
+        pressed.append(character)
+        if len(pressed) == keys:
+            desk.sitting.touched(by_key=True)
+
+    desk.desktop.press = interrupted
+    desk.second_pass(FRENCH[0])
+    assert (len(pressed), desk.sitting.session.notice) == (keys, INTERRUPTED)
+    desk.tap("f10")
+    assert desk.text == whole
+
+
+def test_a_row_that_changes_its_source_is_settled_with_the_new_one(open_desk):
+    desk = open_desk()
+    desk.say("Le")
+    desk.say("vent a cassé deux fenêtres l'hiver dernier.")
+    assert desk.second_pass(FRENCH[2]) == FRENCH[2]
+    assert [desk.models.settled_with] == [row.source for row in desk.job.segments] == [PAIRS[2][0]]
 
 
 def test_an_alternative_is_picked_by_keys_that_the_tool_never_sees(open_desk):

@@ -43,7 +43,7 @@ class Following:
         self._position: int | None = None  # of the open row's source
         self._predicted: Place | None = None
         self._announced = ""
-        models.intercept = self._intercept
+        models.intercept, models.is_routing = self._intercept, self._is_routing
 
     def follow(self) -> None:
         """Start whatever is due. Call it after each intent."""
@@ -81,6 +81,9 @@ class Following:
             case _:
                 self._models.pass_on(event)
 
+    def _is_routing(self) -> bool:
+        return bool(self._windows or self._routed or self._working)
+
     def _place(self) -> Place:
         open_text = self._bench.editor.segment.target if self._open else ""
         return Place(self._sources.segments, self._sources.bookmark, open_text)
@@ -111,9 +114,8 @@ class Following:
         target, language, paused = bench.editor.segment.target, bench.job.info.target_language, bench.away
 
         def work() -> None:
-            parts = [
-                Routed(utterance, None if paused else UNAIDED)
-            ]  # if the models fail, the words still count
+            # If the models fail, the words still count.
+            parts = [Routed(utterance, None if paused else UNAIDED)]
             try:
                 if not paused:
                     parts = route(utterance, place, target, language, self._models.models)
@@ -130,12 +132,12 @@ class Following:
     def _enter(self) -> None:
         """Go to the row of the oldest part, and pass it on once the workbench has noticed the move."""
         part, self._output.window = self._routed.popleft()
-        self._tasks.post(partial(self._pass_on, part))
+        self._tasks.post(partial(self._await_hints, part))
         if part.command and part.command.action in _MOVES:
             self._obey(part.command)
         elif part.source and part.utterance.recognition.words:
             if part.continues:
-                rows.relabel_row(self._bench.editor, part.source)
+                self._relabel(part.source)
             else:
                 self._close_row()
                 rows.enter_row(self._bench.editor, part.source)
@@ -143,6 +145,22 @@ class Following:
             segments = self._sources.segments
             self._position = segments.index(part.source) if part.source in segments else None
             self._open = True
+
+    def _relabel(self, source: Context) -> None:
+        """Give the open row the source that its later words point to, also for hearing it again."""
+        editor, runs = self._bench.editor, self._session.speech_input.voice.dictation.runs
+        if editor.segment.source != source.source:
+            for hearing in runs.keys() & editor.segment.hearings:
+                context = replace(source, before=runs[hearing].context.before)
+                runs[hearing] = replace(runs[hearing], context=context)
+        rows.relabel_row(editor, source)
+
+    def _await_hints(self, part: Routed) -> None:
+        """Let speech that must be heard again wait for its source's memory matches and terms."""
+        if part.source and part.source.source != part.utterance.context.source:
+            self._tasks.run(LANE, lambda: part, self._pass_on)
+        else:
+            self._pass_on(part)
 
     def _pass_on(self, part: Routed) -> None:
         utterance = part.utterance

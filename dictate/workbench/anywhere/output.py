@@ -1,6 +1,7 @@
 """Repeating each change to the current row in the other program, or refusing it."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from dictate.desktop.interface import Desktop
 from dictate.errors import InputError
@@ -9,6 +10,7 @@ from dictate.workbench.bench import Workbench
 from dictate.workbench.events import EDITS, Event, Kind
 
 MOVED = "You have typed, clicked or changed window since, so the last dictation was left as it is."
+INTERRUPTED = "The cursor moved during a correction. Check the end of the last dictation."
 _CLOSING_MARK = 3  # characters that new words may take off the end, such as a pause's full stop
 
 
@@ -26,9 +28,12 @@ class Output:
         self._mirror.open_row(self._editor.segment.target)
         self._seen = len(self._bench.job.events)
 
+    def is_in_reach(self) -> bool:
+        """Tell whether the other program's cursor still stands after the last dictation."""
+        return self._mirror.caret == self._typist.caret(self._desktop.focus())
+
     def require_reach(self) -> None:
-        """Refuse unless the other program's cursor still stands after the last dictation."""
-        if not self._mirror.can_become(self._mirror.target, self._typist.caret(self._desktop.focus())):
+        if not self.is_in_reach():
             raise InputError(MOVED)
 
     def follow(self) -> None:
@@ -53,7 +58,7 @@ class Output:
         self.waiting = ""
         self._typist.touch()
         caret = self._typist.caret(self._desktop.focus())
-        self._send(Keystrokes(caret, 0, text, dictated=True))
+        self._send(Keystrokes(caret, "", text, dictated=True))
 
     def _adds_words(self, event: Event) -> bool:
         return event.kind is Kind.DICTATE and event.at >= len(self._mirror.target) - _CLOSING_MARK
@@ -67,11 +72,11 @@ class Output:
         self.open_row()
 
     def _send(self, keys: Keystrokes) -> None:
-        self._bench.aids.tasks.run("typing", lambda: self._typist.send(keys), self._sent)
+        self._bench.aids.tasks.run("typing", lambda: self._typist.send(keys), partial(self._sent, keys))
 
-    def _sent(self, outcome: Outcome) -> None:
+    def _sent(self, keys: Keystrokes, outcome: Outcome) -> None:
         if outcome.untyped:
             gap = " " if self.waiting and outcome.untyped[0].strip() else ""
             self.waiting = f"{self.waiting}{gap}{outcome.untyped}"
-        elif not outcome.complete:
-            self._editor.tell("The cursor moved during a correction. Check the last dictation.")
+        if not (outcome.complete or keys.dictated):
+            self._editor.tell(INTERRUPTED)

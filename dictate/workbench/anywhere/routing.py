@@ -11,7 +11,8 @@ from dictate.language.commands import Command, parse_command
 from dictate.language.tokens import bare
 from dictate.speech.following.cutting import frame_before
 from dictate.speech.following.takes import Bookmark, Take
-from dictate.speech.protocol import AudioStream, Models, StreamEvent, Utterance
+from dictate.speech.protocol import AudioStream, Burst, Models, StreamEvent, Utterance
+from dictate.speech.results import Recognition
 from dictate.workbench.following import UNAIDED
 from dictate.workbench.voice.command_redecoding import reconsidered
 
@@ -25,6 +26,7 @@ class InterceptedModels:
         self.models = models
         self.expected = UNAIDED
         self.intercept: Callable[[StreamEvent], None] = lambda event: None
+        self.is_routing: Callable[[], bool] = lambda: False
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.models, name)
@@ -38,9 +40,9 @@ class InterceptedModels:
     def look_ahead(self, upcoming: Sequence[Context]) -> None:
         """Ignore the workbench's guess. Its rows are what has been spoken, not what will be."""
 
-    def load_second_pass(self) -> bool:
-        """Keep to one pass: by the time of a second, the text belongs to the other program."""
-        return False
+    def settle(self, bursts: Sequence[Burst], context: Context) -> Recognition | None:
+        """Give way to speech that is still being routed, which the workbench does not yet know of."""
+        return None if self.is_routing() else self.models.settle(bursts, context)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A sitting of `dictate anywhere`: the session, the global keys, and the ways of learning the source."""
 
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 HOLD_S = 0.5  # the talk key is being held, not tapped, from this long on
 _CHORD = 3  # keys after a dictation that may only confirm it and move on; more are a correction
 _LOGGED_S = 1.0  # between two notes that keys were pressed, so that the log holds no rhythm of typing
+_RECALLED = 3  # rows whose second hearings stay on show
+_ROW_WARNING = re.compile(r"Segment \d+: ")
 _MT_S = 60.0  # that a tool is kept waiting for a translation
 
 
@@ -70,11 +73,11 @@ class Sitting:
     ) -> None:
         self.hotkeys, self._desktop, self._watched = hotkeys, desktop, sources.watched
         self.models, self._tasks = InterceptedModels(models), Threads()
-        preferences = replace(
-            preferences, speech=True, listen=False, continuous=False, prefill=False, completions=0
-        )
+        preferences = replace(preferences, speech=True, listen=False, continuous=False)
+        preferences = replace(preferences, prefill=False, completions=0, proofread=False)  # an editor's aids
         self.bench = Workbench(job, Library(resources), cast(Models, self.models), preferences, self._tasks)
         self.session = Session(self.bench, self._tasks, audio)
+        self.bench.editor.tell = self._tell
         self._typist = Typist(desktop)
         self.output = Output(self.bench, desktop, self._typist)
         self.following = Following(self.session, self.models, sources, self.output, desktop.focus)
@@ -90,7 +93,19 @@ class Sitting:
             self._follow()
             on_change()
 
-        self.session.attach(schedule, after_intent)
+        def guarded(intent: Intent) -> None:
+            self._let_go()
+            intent()
+
+        self.session.attach(lambda intent: schedule(partial(guarded, intent)), after_intent)
+
+    @property
+    def second_hearings(self) -> list[str]:
+        """What the large model heard otherwise in the last few rows, too late to retype it."""
+        findings = (
+            each for row in self.bench.job.segments[-_RECALLED:] for each in self.bench.warnings.of(row)
+        )
+        return [finding.message for finding in findings if finding.kind == "hearing"]
 
     def start(self) -> None:
         self._desktop.watch(self)
@@ -103,7 +118,7 @@ class Sitting:
 
     def notify(self, notice: str) -> None:
         """Show a notice. Any thread may call it."""
-        self._tasks.post(partial(self.session.tell, notice))
+        self._tasks.post(partial(self.session.report, notice))
 
     def translate(self, source: str) -> str:
         """Expect a source that a tool has sent, and wait for its MT. Any thread may call it."""
@@ -155,6 +170,19 @@ class Sitting:
                 self._typist.hands_off.set()
 
     # The front end's thread
+
+    def _let_go(self) -> None:
+        """Once the row is out of reach, have a later hearing reported, as for a confirmed segment."""
+        if hearings := self.bench.editor.segment.hearings:
+            delivered = self.session.speech_input.voice.dictation.delivered
+            runs = {hearing.utterances[0] for hearing in hearings}
+            if not (runs <= delivered or self.output.is_in_reach()):
+                delivered |= runs
+
+    def _tell(self, notice: str) -> None:
+        """Leave out warnings by row number, which means nothing here. The view has `second_hearings`."""
+        if not _ROW_WARNING.match(notice):
+            self.session.tell(notice)
 
     def _pressed(self, key: str) -> None:
         corrector, speech_input = self.bench.corrector, self.session.speech_input

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Prefix
 
@@ -23,15 +23,21 @@ class Caret:
 @dataclass(frozen=True)
 class Keystrokes:
     caret: Caret
-    erase: int
+    erase: str  # the text that Backspace removes first
     text: str
     dictated: bool  # new words, which must not be lost; else a correction, which is only right at `caret`
+
+    def missing_after(self, pressed: int) -> str:
+        """Return the text that makes a whole sentence again, if only so many keys were pressed."""
+        if pressed < len(self.erase) and not self.dictated:
+            return self.erase[len(self.erase) - pressed :]
+        return self.text[max(pressed - len(self.erase), 0) :]
 
 
 @dataclass(frozen=True)
 class Outcome:
     complete: bool
-    untyped: str = ""  # dictated text that did not arrive
+    untyped: str = ""  # what the other program lacks as a result
 
 
 class Mirror:
@@ -62,9 +68,10 @@ class Mirror:
         self._reach += len(text) - erase
         if not self.target and self._typed[-1:].strip() and text[:1].strip():
             text = f" {text}"  # between two sentences
-        self._typed = self._typed[: len(self._typed) - erase] + text
+        staying = len(self._typed) - erase
+        erased, self._typed = self._typed[staying:], self._typed[:staying] + text
         self.target = target
-        return Keystrokes(caret, erase, text, dictated)
+        return Keystrokes(caret, erased, text, dictated)
 
 
 class Typist:
@@ -90,14 +97,13 @@ class Typist:
         caret = self.caret(keys.caret.window)
         if caret != keys.caret and not keys.dictated:
             return Outcome(complete=False)
-        sequence = keys.text if caret != keys.caret else BACKSPACE * keys.erase + keys.text
-        for at, character in enumerate(sequence):
+        if caret != keys.caret:
+            keys = replace(keys, erase="")
+        for at, character in enumerate(BACKSPACE * len(keys.erase) + keys.text):
             self.hands_off.wait()
             if self._closed or self.caret(self._desktop.focus()) != caret:
                 self.touch()  # what was to follow these keys must not count on them
-                return Outcome(
-                    complete=False, untyped=sequence[at:].lstrip(BACKSPACE) if keys.dictated else ""
-                )
+                return Outcome(complete=False, untyped=keys.missing_after(at))
             self._desktop.press(character)
         return Outcome(complete=True)
 
