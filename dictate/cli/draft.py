@@ -49,13 +49,15 @@ def run(args: argparse.Namespace) -> None:
     memory = args.memory and memories.resolve(args.memory)
     document, info = prepare(args.file, args.source_language, args.target_language, memory)
     setup = options.setup_from(args, info.source_language, info.target_language)
-    preferences = settings.table("translator", Preferences, speech=True, prefill=False, completions=0)
+    preferences = settings.table(  # `dictate open` proof-reads the drafts, behind the screen
+        "translator", Preferences, speech=True, prefill=False, completions=0, proofread=False
+    )
     recordings = list({each.digest: each for each in map(examine, args.recordings)}.values())
     earlier = {} if args.again else {each.digest: each for each in info.recordings}
     used = {each.digest: earlier.get(each.digest, Drafted(each.digest)) for each in recordings}
     waiting = [each for each in recordings if used[each.digest].seconds < each.seconds]
     time = RecordingTime(sum(each.seconds - used[each.digest].seconds for each in waiting))
-    models = ModelService(setup, [tags.strip(segment.source) for segment in document.segments])
+    models = ModelService(setup, [tags.strip(segment.source) for segment in document.segments], batch=True)
     job, notice = open_job(document, info, time)
     if notice:
         print(notice, file=sys.stderr)

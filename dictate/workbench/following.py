@@ -19,7 +19,7 @@ UNAIDED = Context(NOWHERE, "")  # for speech that fits no segment
 def job_tracker(bench: Workbench, last: int) -> Tracker:
     """Start following from the segment at position `last`, or from the top if that is -1."""
     segments = bench.job.segments
-    contexts = tuple(map(_without_hints, segments))
+    contexts = tuple(map(source_of, segments))
     done = frozenset(at for at, segment in enumerate(segments) if _is_done(segment))
     return Tracker(partial(bench.aids.models.locate, contexts), Bookmark(last, done))
 
@@ -29,10 +29,11 @@ def context_of(bench: Workbench, index: int) -> Context:
     segment = bench.job.segments[index]
     given = [bench.job.document[part] for part in segment.parts]
     hints = with_client_texts(bench.library.resources.hints(segment.source), given)
-    return replace(_without_hints(segment), hints=hints)
+    return replace(source_of(segment), hints=hints)
 
 
-def _without_hints(segment: Segment) -> Context:
+def source_of(segment: Segment) -> Context:
+    """Return a segment's context, without the memory's and the glossary's hints."""
     return Context(segment.parts[0], tags.strip(segment.source))
 
 

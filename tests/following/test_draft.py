@@ -52,8 +52,8 @@ class Studio:
             if start >= first:
                 yield drafter.Chunk(start, audio[start : start + 3 * RATE], np.ones(93, np.bool_))
 
-    def models(self, setup, sources):
-        studio, follower = self, Follower(sources, "fr", FRENCH.__getitem__)
+    def models(self, setup, sources, batch):
+        studio, follower = self, Follower(sources, ("en", "fr"), FRENCH.__getitem__)
 
         class Models(Script):
             def load(self, **options):

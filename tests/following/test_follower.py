@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 
 from dictate.audio.activity import FRAME
 from dictate.audio.samples import RATE
+from dictate.mt.translator import load_translator
 from dictate.speech.following.cutting import frame_before
 from dictate.speech.following.follower import Follower
+from dictate.speech.following.options import DEFAULTS
+from dictate.speech.following.reading import ModelReader
 from dictate.speech.following.takes import Bookmark
 from dictate.speech.following.tracker import Tracker
 from dictate.speech.results import Recognition, Word
@@ -30,13 +33,13 @@ MAYOR = len(PAIRS) - 2
 REMARK = "Attends, quelqu'un sonne, je reviens tout de suite, ne bouge surtout pas."
 
 
-def follow(phrases, bookmark=None, translated=None):
+def follow(phrases, bookmark=None, translated=None, translator=None):
     def translate(segment):
         if translated is not None:
             translated.append(segment)
         return FRENCH[segment]
 
-    follower = Follower([source for source, _ in PAIRS], "fr", translate)
+    follower = Follower([source for source, _ in PAIRS], ("en", "fr"), translate, translator)
     tracker, takes, words = Tracker(follower.locate, bookmark or Bookmark()), [], " ".join(phrases).split()
     for phrase in phrases:
         expected = tracker.add(phrase.split())
@@ -85,11 +88,38 @@ def test_a_jump_translates_a_shortlist_and_not_the_document():
     translated = []
     follow([FRENCH[MAYOR]], translated=translated)
     assert MAYOR in translated
-    assert len(translated) <= 6
+    assert len(set(translated)) <= DEFAULTS.shortlist + 1
+
+
+@pytest.fixture(scope="module")
+def translator():
+    return load_translator("google-t5/t5-small", "en", "fr")
+
+
+@pytest.mark.parametrize("remark", ["Tu veux un café ?", "Bon, je vais fermer la porte.", REMARK])
+def test_the_model_keeps_a_fluent_remark_out(translator, remark):
+    takes, _ = follow([FRENCH[0], remark, FRENCH[1]], translator=translator)
+    assert takes == [(0, FRENCH[0]), (None, remark), (1, FRENCH[1])]
+    assert follow([FRENCH[0], remark], translator=translator)[0][-1] == (None, remark)
+
+
+def test_the_model_reads_past_a_pauses_stop_and_a_spoken_mark_and_translates_no_rival(translator):
+    translated = []
+    spoken = ["Le gardien allume.", "La lampe virgule chaque soir point", FRENCH[MAYOR + 1]]
+    takes, _ = follow(spoken, translated=translated, translator=translator)
+    assert takes == [(0, " ".join(spoken[:2])), (MAYOR + 1, spoken[2])]
+    assert set(translated) <= {0, 1}
+
+
+def test_the_model_reads_each_sentence_of_a_long_segment(translator):
+    source, words = " ".join(source for source, _ in PAIRS[:4]), " ".join(FRENCH[:4]).split()
+    reader = ModelReader(translator, [source, PAIRS[MAYOR][0]], ("en", "fr"), DEFAULTS)
+    own, other = (reader.read(segment, words, 140)[-len(FRENCH[3].split()) :].sum() for segment in (0, 1))
+    assert other < 0 < 10 < own
 
 
 def test_names_and_numbers_are_enough_with_no_mt():
-    follower = Follower([source for source, _ in PAIRS], "fr")
+    follower = Follower([source for source, _ in PAIRS], ("en", "fr"))
     located = follower.locate([FRENCH[MAYOR].split()], Bookmark(MAYOR - 3))
     assert [take.segment for take in located.takes] == [MAYOR]
 
@@ -100,7 +130,9 @@ def test_names_and_numbers_are_enough_with_no_mt():
     )
 )
 def test_takes_cover_every_word_once(phrases):
-    follower = Follower(["", "…", PAIRS[0][0]], "fr", lambda segment: "" if segment < 2 else FRENCH[0])
+    follower = Follower(
+        ["", "…", PAIRS[0][0]], ("en", "fr"), lambda segment: "" if segment < 2 else FRENCH[0]
+    )
     tracker, takes = Tracker(follower.locate, Bookmark()), []
     for phrase in phrases:
         tracker.add(phrase)
@@ -110,7 +142,7 @@ def test_takes_cover_every_word_once(phrases):
 
 
 def test_endless_talk_that_fits_nowhere_is_let_go():
-    tracker = Tracker(Follower([PAIRS[0][0]], "fr", FRENCH.__getitem__).locate, Bookmark())
+    tracker = Tracker(Follower([PAIRS[0][0]], ("en", "fr"), FRENCH.__getitem__).locate, Bookmark())
     for _ in range(20):
         tracker.add(REMARK.split())
         tracker.release(keep=2)

@@ -1,6 +1,6 @@
 """The follower's numbers. Costs are in nats, and lengths in letters.
 
-They were set by hand on the tuning documents of `experiments/following.py`.
+They were set on the tuning documents of `experiments/following.py`.
 """
 
 from dataclasses import dataclass
@@ -16,10 +16,9 @@ class FollowingOptions:
 
     # How likely a word is in a segment's translation
     source_trust: float = 0.35  # the share of the spoken words that the source's words account for
-    translation_trust: float = 0.7  # the same with a translation of it as well
+    translation_trust: float = 0.7  # the same for the words of its translation
     spelling_trust: float = 0.1  # the same with no MT, when only spellings can be compared
     number_trust: float = 0.85  # the same for digits, which a translator copies
-    source_share: float = 0.3  # of the evidence about a segment that has a translation
     rarest: float = 1e-4  # the least frequency of a word, which bounds what one chance match can prove
     document_share: float = 0.3  # of its matches all over the document, added to a word's frequency
     prior_segments: int = 30  # a shorter document says little about which of its words are common in it
@@ -28,10 +27,24 @@ class FollowingOptions:
     spread: float = 0.15  # how near that is, as a share of the segment's length,
     least_spread: float = 8.0  # plus this
 
+    # The MT model's evidence for a word: log(unexplained + explained * ratio ** surprisal_power), where the
+    # ratio is that of the word's surprisals without the source and with it
+    unexplained: float = 0.3
+    explained: float = 0.16
+    surprisal_power: float = 1.9
+    least_surprisal: float = 0.06  # added to both, since the model is often too sure
+    most_word_evidence: float = 4.5
+    reading_weight: float = 1.1  # of that evidence,
+    source_weight: float = 0.8  # and of the source's words beside it
+    words_read: int = 50  # of one sentence; T5 ends any text by its 113th token
+    stray_stop: float = 2.0  # the cost of a stop where the source has none
+    sentence_spoken: float = 0.6  # the share of a source sentence's length from which a stop ends it
+
     # How long a take is
     length_ratio: float = 1.1  # of a translation to its source, until the MT has shown better
     length_slack: float = 12.0  # added to both lengths, since short segments vary most
     length_deviation: float = 0.19  # of the logarithm of their ratio
+    longest: float = 2.0  # the most that ratio can be
     broken_off: float = 5.0  # the most that stopping early costs
     unfinished: float = 1.5  # the same for the last take, which may yet go on
     going_on: float = 2.5  # after a pause, for a take that already has its whole length,
@@ -47,19 +60,25 @@ class FollowingOptions:
     done: float = 1.0  # on top, for a segment that needs no translation
     nowhere: float = 5.0
 
-    # Where a take may begin. After a pause it costs nothing.
+    # Where a take may begin. After a stop and a pause it costs nothing.
+    without_stop: float = 1.0  # after a pause alone,
+    without_capital: float = 1.5  # and on top, with a small letter
     at_stop: float = 1.0
     at_comma: float = 5.0
     in_phrase: float = 8.0
     unpunctuated: float = 3.0  # anywhere, with an engine that writes no marks
-    beam: float = 20.0
 
-    # Which segments the MT translates, to settle a doubt
-    sure: float = 7.0  # the lead over the best untranslated rival from which there is none
-    level_margin: float = 0.5  # the same when both are judged by their sources alone
-    shortlist: int = 3
-    opening: int = 12  # words of speech that fits nowhere, which may be a segment before several others
-    rounds: int = 2
+    # How widely the search looks
+    paths: int = 6  # that are continued at each word
+    beam: float = 6.0  # behind the best path, beyond which a take is not read on
+    beam_for_ending: float = 2.5  # the same for a take to begin, but after a pause or a stop
+    skim_weight: float = 1.3  # of a skimmed score, in the estimate of what reading would give
+    words_skimmed: int = 16  # from where a take may begin
+    shortlist: int = 9  # segments that may then be read, after a pause or a stop; elsewhere, one
+    hope: float = 0.8  # what reading is hoped to add to a skimmed word there,
+    faint_hope: float = 0.0  # and elsewhere,
+    words_hoped: int = 8  # for up to this many words,
+    margin: float = 1.0  # plus this for the whole take
 
 
 DEFAULTS = FollowingOptions()

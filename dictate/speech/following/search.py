@@ -1,172 +1,147 @@
-"""The likeliest way to cut spoken words into takes: a Viterbi beam search over a semi-Markov model.
+"""The likeliest way to cut spoken words into takes: a Viterbi search over a semi-Markov model.
 
 A take's score is the fit of its words, less the costs of its length, of the move to its segment, and of
 beginning where it does. Speech that fits no segment scores zero a word, and leaves the translator's place
-as it was. A place is the segment spoken last, plus one.
+as it was.
+
+Reading words closely is costly. So wherever a take may begin, all segments are skimmed, and one is read
+only if a hopeful estimate of its score beats the best path that is known through the same words. The search
+goes through the words three times, each more widely, so that a good path is known early.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dictate.language import written
-from dictate.speech.following.index import Scores, SegmentIndex, letters
+from dictate.speech.following.index import Scores
+from dictate.speech.following.moves import Moves
 from dictate.speech.following.options import FollowingOptions
-from dictate.speech.following.similarity import terms
-from dictate.speech.following.takes import Bookmark, Take
+from dictate.speech.following.phrases import Phrases
+from dictate.speech.following.segments import SegmentModel
+from dictate.speech.following.takes import Take
 
-Numbers = NDArray[np.intp]
+_SCORE = attrgetter("score")
 
 
 @dataclass(frozen=True)
-class _Boundary:
-    """For each place, the best path whose last take ends in front of one word."""
+class _Path:
+    score: float
+    last: int  # the segment spoken last
+    takes: tuple[Take, ...] = ()
 
-    scores: Scores
-    starts: Numbers  # the first word of that take
-    nowhere: NDArray[np.bool_]  # it fits no segment
+    @property
+    def is_astray(self) -> bool:
+        return bool(self.takes) and self.takes[-1].segment is None
 
 
 class TakeSearch:
     def __init__(
-        self,
-        index: SegmentIndex,
-        phrases: Sequence[Sequence[str]],
-        bookmark: Bookmark,
-        options: FollowingOptions,
+        self, segments: SegmentModel, moves: Moves, speech: Phrases, options: FollowingOptions
     ) -> None:
-        """`phrases` are runs of words, each of which follows a pause."""
-        self._index, self._bookmark, self._options = index, bookmark, options
-        self._words = [word for phrase in phrases for word in phrase]
-        self._openings = [self._opening(phrase, at) for phrase in phrases for at in range(len(phrase))]
-        self._offsets = np.cumsum([0.0, *map(letters, self._words)])
-        self._done = np.zeros(len(index), np.bool_)
-        self._done[list(bookmark.done)] = True
-        waiting = np.append(np.flatnonzero(~self._done), len(index))
-        self.next_waiting: Numbers = waiting[np.searchsorted(waiting, np.arange(len(index) + 1))]  # by place
+        self._segments, self._moves, self._speech, self._options = segments, moves, speech, options
+        # These four are indexed by the number of words covered.
+        size = len(speech.words) + 1
+        self._ended: list[dict[tuple[int, bool], _Path]] = [{} for _ in range(size)]  # see `_keep`
+        self._under_way: list[dict[int, float]] = [{} for _ in range(size)]  # unfinished takes, by segment
+        self._best = np.full(size, -np.inf)  # of both kinds
+        self._begun: list[dict[int, float]] = [{} for _ in range(size)]  # takes' first scores, by segment
 
-    def takes(self) -> list[Take]:
-        """Find the best path. Its last take may be unfinished."""
-        boundaries = self._forward()
-        found, end = [], len(self._words)
-        place = int(boundaries[end].scores.argmax())
-        while end:
-            start = int(boundaries[end].starts[place])
-            if boundaries[end].nowhere[place]:
-                found.append(Take(None, start, end))
-            else:
-                segment = place - 1
-                share = (self._offsets[end] - self._offsets[start]) / self._index.lengths[segment]
-                found.append(Take(segment, start, end, float(share)))
-                place = int((boundaries[start].scores - self._costs_of_reaching(segment)).argmax())
-            end = start
-        return found[::-1]
+    def takes(self, last: int) -> tuple[Take, ...]:
+        """Find the best path that follows segment `last`. Its last take may be unfinished."""
+        self._keep(0, _Path(0.0, last))
+        self._sweep(at_breaks=1, elsewhere=0)
+        self._sweep(at_breaks=self._options.shortlist, elsewhere=0)
+        self._sweep(at_breaks=self._options.shortlist, elsewhere=1)
+        return max(self._ended[-1].values(), key=_SCORE).takes
 
-    def rivals(self, take: Take, last: int, *, whole: bool = True) -> Scores:
-        """Score each segment as the one that a take translates, after segment `last`. Nowhere scores zero.
+    def _sweep(self, *, at_breaks: int, elsewhere: int) -> None:
+        """Extend the paths from each word in turn, by up to so many segments."""
+        options = self._options
+        for start, is_break in enumerate(self._speech.breaks):
+            paths = heapq.nlargest(options.paths, self._ended[start].values(), key=_SCORE)
+            for path in paths:
+                self._go_astray(path, start)
+            may_end = paths[0].score > self._best[start] - options.beam_for_ending
+            if is_break and (may_end or at_breaks > 1):
+                self._begin_takes(paths, start, at_breaks, options.hope)
+            elif may_end and elsewhere:
+                self._begin_takes(paths, start, elsewhere, options.faint_hope)
 
-        Unless the take is `whole`, its length is no evidence."""
-        scores: Scores = self._entries(self._only(last)) + self._options.nowhere
-        for at in range(take.start, take.end):
-            scores += self._fit(at, np.array([take.start]))[0]
-        if whole:
-            scores -= self._length_costs(np.array([take.start]), take.end)[0]
-        return scores
+    def _keep(self, end: int, path: _Path) -> None:
+        """Keep a path whose last take has ended, if no better one leaves the translator in the same state."""
+        key = path.last, path.is_astray
+        if key not in self._ended[end] or path.score > self._ended[end][key].score:
+            self._ended[end][key] = path
+            self._best[end] = max(self._best[end], path.score)
 
-    def _forward(self) -> dict[int, _Boundary]:
-        count, options = len(self._index), self._options
-        boundary = _Boundary(self._only(self._bookmark.last), np.zeros(0, np.intp), np.zeros(0, np.bool_))
-        boundaries = {0: boundary}
-        starts, running = np.zeros(0, np.intp), np.zeros((0, count))  # a row for each take under way
-        astray, astray_starts = np.full(count + 1, -np.inf), np.zeros(count + 1, np.intp)
-        for at, opening in enumerate(self._openings):
-            if opening == 0:
-                running -= self._costs_of_going_on(starts, at)
-            starts = np.append(starts, at)
-            running = np.vstack([running, self._entries(boundary.scores) - opening])
-            straying = boundary.scores - opening - options.nowhere
-            astray_starts = np.where(straying > astray, at, astray_starts)
-            astray = np.maximum(astray, straying)
+    def _go_astray(self, path: _Path, at: int) -> None:
+        """Extend a path by one word that fits no segment."""
+        if path.is_astray:
+            score, takes = path.score, (*path.takes[:-1], replace(path.takes[-1], end=at + 1))
+        else:
+            score = path.score - self._speech.openings[at] - self._options.nowhere
+            takes = (*path.takes, Take(None, at, at + 1))
+        self._keep(at + 1, _Path(score, path.last, takes))
 
-            running += self._fit(at, starts)
-            ended = running - self._length_costs(starts, at + 1)
-            placed = np.append(-np.inf, ended.max(axis=0))
-            placed_starts = np.append(0, starts[ended.argmax(axis=0)])
-            nowhere = astray > placed
-            boundary = boundaries[at + 1] = _Boundary(
-                np.maximum(astray, placed), np.where(nowhere, astray_starts, placed_starts), nowhere
+    def _begin_takes(self, paths: Sequence[_Path], start: int, shortlist: int, hope: float) -> None:
+        arrivals = np.array([path.score - self._moves.costs(path.last) for path in paths])
+        arrivals -= self._speech.openings[start]
+        begun = self._begun[start]  # to read these again, after a better path, costs nothing
+        for segment in chain(list(begun), self._worth_reading(arrivals.max(axis=0), start, shortlist, hope)):
+            best = int(arrivals[:, segment].argmax())
+            if arrivals[best, segment] > begun.get(segment, -np.inf):
+                begun[segment] = arrivals[best, segment]
+                self._read(_Path(arrivals[best, segment], segment, paths[best].takes), start)
+
+    def _worth_reading(self, arrivals: Scores, start: int, shortlist: int, hope: float) -> Iterator[int]:
+        """Yield the segments that may begin at a word, given the score with which each would.
+
+        Each is weighed only when its turn comes, so one that has read well spares its rivals."""
+        options, speech, lengths = self._options, self._speech, self._segments.lengths
+        skimmed = self._segments.skim(speech.words[start : start + options.words_skimmed])
+        counts = np.searchsorted(speech.letters_from(start), lengths).clip(max=len(skimmed) - 1) + 1
+        fits = skimmed[counts - 1, np.arange(len(counts))]
+        estimates = arrivals + options.skim_weight * fits - speech.least_length_costs(start, lengths)
+        astray = max(path.score for path in self._ended[start + 1].values() if path.is_astray)
+        for segment in np.argsort(-estimates, kind="stable")[:shortlist].tolist():
+            end = start + counts[segment]
+            hoped = estimates[segment] + options.margin + hope * min(counts[segment], options.words_hoped)
+            promising = hoped > max(self._best[end], astray)
+            if promising or self._began_too_early(segment, arrivals[segment], start, end):
+                yield segment
+
+    def _began_too_early(self, segment: int, arrival: float, start: int, end: int) -> bool:
+        """Tell whether a segment that reads well up to word `end` might do better to begin at `start`."""
+        reads_well = self._under_way[end].get(segment, -np.inf) > self._best[end] - self._options.beam
+        so_far = self._under_way[start].get(segment, np.inf)
+        return bool(reads_well and arrival > so_far - self._options.beam)
+
+    def _read(self, arrival: _Path, start: int) -> None:
+        """Add the takes that begin at a word, in the segment at which a path has just arrived.
+
+        It reads on phrase by phrase, for as long as the take may yet prove the best."""
+        options, speech, segment = self._options, self._speech, arrival.last
+        length = self._segments.lengths[segment]
+        shares, costs = speech.letters_from(start) / length, speech.costs_of_going_on(start, length)
+        endings = speech.length_costs(start, length)
+        done, peak = start, -np.inf
+        for stop in speech.stops(start, length):
+            scores = (
+                arrival.score + self._segments.read(segment, speech.words[start:stop]) - costs[: stop - start]
             )
-            alive = ended.max(axis=1) > boundary.scores.max() - options.beam
-            starts, running = starts[alive], running[alive]
-        return boundaries
-
-    def _opening(self, phrase: Sequence[str], at: int) -> float:
-        """Return the cost of beginning a take at a word."""
-        if at == 0:
-            return 0.0
-        if all(word[-1:].isalnum() and word == word.lower() for word in phrase):
-            return self._options.unpunctuated
-        if written.opens_sentence(phrase, at):
-            return self._options.at_stop
-        return self._options.in_phrase if phrase[at - 1][-1:].isalnum() else self._options.at_comma
-
-    def _only(self, last: int) -> Scores:
-        scores = np.full(len(self._index) + 1, -np.inf)
-        scores[last + 1] = 0.0
-        return scores
-
-    def _fit(self, at: int, starts: Numbers) -> Scores:
-        """Score word `at` in each segment, for takes that began at `starts`."""
-        offsets = self._offsets[at] - self._offsets[starts]
-        scores = np.zeros((len(starts), len(self._index)))
-        for term in terms(self._words[at]):
-            scores += self._index.scores(term, offsets)
-        return scores
-
-    def _length_costs(self, starts: Numbers, end: int) -> Scores:
-        options = self._options
-        spoken: Scores = np.log(self._offsets[end] - self._offsets[starts] + options.length_slack)
-        excess = spoken[:, None] - np.log(self._index.lengths + options.length_slack)
-        costs = np.square(excess / options.length_deviation) / 2
-        unfinished = end == len(self._words)
-        most_if_short = options.unfinished if unfinished else options.broken_off
-        return np.asarray(np.where(excess < 0, np.minimum(costs, most_if_short), costs))
-
-    def _costs_of_going_on(self, starts: Numbers, at: int) -> Scores:
-        """Charge the takes that continue after a pause although they were long enough."""
-        options = self._options
-        shares = (self._offsets[at] - self._offsets[starts])[:, None] / self._index.lengths
-        return np.asarray(options.going_on * np.interp(shares, options.long_enough, (0, 1)))
-
-    def _steps(self) -> dict[int, float]:
-        """Give the costs of the short moves, by the number of segments moved on."""
-        options = self._options
-        steps = {0: options.again, 1: 0.0}
-        for passed in range(options.reach):
-            steps[2 + passed] = steps[-1 - passed] = options.skip + passed * options.further
-        return steps
-
-    def _jump(self) -> float:
-        return self._options.jump + math.log(len(self._index))
-
-    def _entries(self, scores: Scores) -> Scores:
-        """Given the score of each place, return the best score with which each segment can begin."""
-        count, margin = len(self._index), self._options.reach + 2
-        entries = np.full(count + 1, scores.max() - self._jump())
-        np.maximum.at(entries, self.next_waiting, scores)
-        entries, padded = entries[:count], np.pad(scores, margin, constant_values=-np.inf)
-        for step, cost in self._steps().items():
-            first = margin + 1 - step
-            entries = np.maximum(entries, padded[first : first + count] - cost)
-        return np.asarray(entries - np.where(self._done, self._options.done, 0.0))
-
-    def _costs_of_reaching(self, segment: int) -> Scores:
-        """Return, for each place, what `_entries` charges for the move to a segment."""
-        costs = np.where(self.next_waiting == segment, 0.0, self._jump())
-        for step, cost in self._steps().items():
-            if 0 <= (place := segment + 1 - step) < len(costs):
-                costs[place] = min(costs[place], cost)
-        return costs
+            for end in range(done + 1, stop + 1):
+                at = end - start - 1
+                score, ended = scores[at], scores[at] - endings[at]
+                take = Take(segment, start, end, float(shares[at]))
+                self._keep(end, _Path(ended, segment, (*arrival.takes, take)))
+                hopeful = score if shares[at] < 1 else ended
+                self._under_way[end][segment] = max(hopeful, self._under_way[end].get(segment, -np.inf))
+                self._best[end] = max(self._best[end], hopeful)
+                peak = max(peak, ended)
+            if hopeful < max(self._best[stop], peak) - options.beam:
+                break
+            done = stop

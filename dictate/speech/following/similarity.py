@@ -4,8 +4,9 @@ A model with one vocabulary for both languages puts a word near its translations
 numbers, cognates, other endings and mishearings.
 """
 
+import math
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import regex
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from dictate.language.lexicon import load_lexicon
 from dictate.language.tokens import fold
 from dictate.neural.tokeniser import Tokeniser
 from dictate.speech.following.options import FollowingOptions
@@ -20,8 +22,8 @@ from dictate.speech.following.options import FollowingOptions
 Floats = NDArray[np.float32]
 Embed = Callable[[str], Floats]
 _TERM = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\p{N}+|\p{L}[\p{L}\p{M}]*")
+_SAMPLED = 16  # one token in this many gives the embeddings' mean well enough
 _SHORT = 3  # letters; words this short are spelt alike by chance
-_REMEMBERED = 5_000  # spoken words
 
 
 def terms(text: str) -> list[str]:
@@ -29,9 +31,13 @@ def terms(text: str) -> list[str]:
     return _TERM.findall(fold(text))
 
 
+def letters(text: str) -> int:
+    return sum(map(len, terms(text)))
+
+
 def word_embedder(pieces: Tokeniser, table: Floats) -> Embed:
     """Return a function that gives a word the mean direction of its tokens, the longer ones counting more."""
-    centre = table.mean(axis=0, dtype=np.float32)
+    centre = table[::_SAMPLED].mean(axis=0, dtype=np.float32)
 
     def embed(word: str) -> Floats:
         tokens = [token for token in pieces.word(word) if token != pieces.unknown]
@@ -50,16 +56,14 @@ def _unaccented(word: str) -> str:
 
 
 class Vocabulary:
-    """The words of the sources and their translations, and how alike each is to a spoken word."""
+    """The words of some texts, and how alike each is to a spoken word."""
 
-    def __init__(self, embed: Embed | None, options: FollowingOptions) -> None:
-        self._embed, self._options = embed, options
+    def __init__(self, language: str, embed: Embed | None, options: FollowingOptions) -> None:
+        """`language` is the one spoken. Without `embed`, only spellings are compared."""
+        self._lexicon, self._embed, self._options = load_lexicon(language), embed, options
         self._numbers: dict[str, int] = {}
         self._spellings: list[str] = []
         self._vectors = np.zeros((0, len(embed("a")) if embed else 0), np.float32)
-        self._alike: dict[
-            str, tuple[int, NDArray[np.intp], Floats]
-        ] = {}  # the size then, numbers, affinities
 
     def numbers(self, words: Iterable[str]) -> list[int]:
         """Number the words, adding those that are new."""
@@ -67,16 +71,16 @@ class Vocabulary:
 
     def affinities(self, spoken: str) -> Floats:
         """Rate every word from 0 to 1 as the counterpart of a spoken one."""
-        size, numbers, values = self._alike.pop(spoken, (0, np.zeros(0, np.intp), np.zeros(0, np.float32)))
-        found = np.zeros(len(self._spellings), np.float32)
-        found[numbers] = values
-        if size < len(found):
-            found[size:] = self._compare(spoken, size)
-            numbers = np.flatnonzero(found)
-        self._alike[spoken] = len(found), numbers, found[numbers]
-        if len(self._alike) > _REMEMBERED:
-            del self._alike[next(iter(self._alike))]
+        options, found = self._options, self._spelt_alike(_unaccented(spoken))
+        if self._embed and not spoken.isdigit():  # all numbers lie close together
+            cosines = self._vectors[: len(self._spellings)] @ self._embed(spoken)
+            related = _ramp(cosines, options.least_cosine, options.full_cosine)
+            found = np.maximum(found, options.embedding_weight * related)
         return found
+
+    def frequency(self, spoken: str) -> float:
+        """Return a spoken word's share of running text."""
+        return math.exp(self._lexicon.log_frequency(spoken))
 
     def _add(self, word: str) -> int:
         number = self._numbers[word] = len(self._spellings)
@@ -87,19 +91,12 @@ class Vocabulary:
             self._vectors[number] = self._embed(word)
         return number
 
-    def _compare(self, spoken: str, first: int) -> Floats:
-        options, spellings = self._options, self._spellings[first:]
-        found = self._spelt_alike(_unaccented(spoken), spellings)
-        if self._embed and not spoken.isdigit():  # all numbers lie close together
-            cosines = self._vectors[first : first + len(spellings)] @ self._embed(spoken)
-            related = _ramp(cosines, options.least_cosine, options.full_cosine)
-            found = np.maximum(found, options.embedding_weight * related)
-        return found
-
-    def _spelt_alike(self, spoken: str, spellings: Sequence[str]) -> Floats:
+    def _spelt_alike(self, spoken: str) -> Floats:
         exact = len(spoken) <= _SHORT or spoken.isdigit()
         least = 0.99 if exact else self._options.least_spelling
-        shares = process.cdist([spoken], spellings, scorer=Indel.normalized_similarity, score_cutoff=least)
+        shares = process.cdist(
+            [spoken], self._spellings, scorer=Indel.normalized_similarity, score_cutoff=least
+        )
         return _ramp(shares[0], least, 1.0)
 
 

@@ -18,7 +18,7 @@ from dictate.workbench.drafted import Drafted, Unplaced
 from dictate.workbench.drafting.tape import AudioFile, Stretch, Tape, chunks
 from dictate.workbench.editing.words import plain
 from dictate.workbench.events import PREFILLED, Kind, Origin
-from dictate.workbench.following import UNAIDED, context_of, job_tracker
+from dictate.workbench.following import UNAIDED, context_of, job_tracker, source_of
 from dictate.workbench.job.job import steady_time
 from dictate.workbench.jobfile import Spoken
 from dictate.workbench.segment import Option, Segment
@@ -59,7 +59,7 @@ class Drafter:
         expected = self._tracker.add([])
         for chunk in chunks(self._recording.path, round(self.progress.seconds * RATE)):
             context = self._context(expected)
-            self._models.look_ahead([context])  # not the workbench's eight, most of which a jump would waste
+            self._look_ahead(expected)
             heard = self._models.recognise(chunk.audio, context)
             if self._is_command(heard, context):
                 self._use(self._tracker.release(keep=0))
@@ -73,6 +73,11 @@ class Drafter:
         self._use(self._tracker.release(keep=0))
         self._time.now = self._origin + self._recording.seconds
         self._store(self._recording.seconds)
+
+    def _look_ahead(self, expected: int | None) -> None:
+        """Have the MT work on the next segment while this one is heard. A jump would waste any more."""
+        if expected is not None:
+            self._models.look_ahead(list(map(source_of, self._job.segments[expected : expected + 2])))
 
     def _context(self, index: int | None) -> Context:
         """Return what the next chunk is expected to continue."""

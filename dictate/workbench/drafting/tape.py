@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dictate.audio.activity import FRAME
-from dictate.audio.endpointing import Chunk, Endpointer, EndpointingOptions
+from dictate.audio.endpointing import Chunk, Endpointer
 from dictate.audio.files import stream_audio
 from dictate.audio.samples import RATE
 from dictate.evidence.context import Context
 from dictate.speech.following.cutting import frame_before
 from dictate.speech.results import Recognition
-
-# Half a second, where live speech waits for a whole one: few chunks then hold two segments.
-_ENDPOINTING = EndpointingOptions(utterance_pause=16)
 
 
 @dataclass(frozen=True)
@@ -32,8 +29,10 @@ def examine(path: Path) -> AudioFile:
 
 
 def chunks(path: Path, first: int = 0) -> Iterator[Chunk]:
-    """Yield the speech from sample `first` on. Its starts count from the beginning of the recording."""
-    endpointer, position = Endpointer(_ENDPOINTING), 0
+    """Yield the speech from sample `first` on. Its starts count from the beginning of the recording.
+
+    It is cut as live speech is. Shorter pauses would split most sentences, which must then be heard twice."""
+    endpointer, position = Endpointer(), 0
     for block in stream_audio(path):
         for cut in endpointer.feed(block[max(first - position, 0) :]):
             if cut.chunk:

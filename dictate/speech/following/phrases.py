@@ -1,0 +1,75 @@
+"""What the shape of some speech says about its takes: where one may begin, and how long it would be."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dictate.language import written
+from dictate.speech.following.index import Scores
+from dictate.speech.following.options import FollowingOptions
+from dictate.speech.following.similarity import letters
+
+
+class Phrases:
+    """Runs of words, each of which follows a pause.
+
+    Where a method takes a `start` and returns an array, that has an item for each word from `start` on."""
+
+    def __init__(self, phrases: Sequence[Sequence[str]], options: FollowingOptions) -> None:
+        self._options = options
+        self.words = tuple(word for phrase in phrases for word in phrase)
+        self._after_pause = np.array([at == 0 for phrase in phrases for at in range(len(phrase))], np.bool_)
+        self._punctuated = not all(word[-1:].isalnum() and word == word.lower() for word in self.words)
+        self.openings = list(map(self._opening, range(len(self.words))))
+        self.breaks = [  # after a pause or a stop
+            pause or written.opens_sentence(self.words, at) for at, pause in enumerate(self._after_pause)
+        ]
+        self._offsets = np.cumsum([0.0, *map(letters, self.words)])
+
+    def letters_from(self, start: int) -> Scores:
+        """Count the letters of a take from `start`, up to and including each word."""
+        return np.asarray(self._offsets[start + 1 :] - self._offsets[start])
+
+    def stops(self, start: int, length: float) -> list[int]:
+        """List the ends of the phrases that a take of about `length` letters can reach, and its furthest."""
+        most = self._options.longest * (length + self._options.length_slack)
+        furthest = start + max(int(np.searchsorted(self.letters_from(start), most)), 1)
+        return [*(at for at in range(start + 1, furthest) if self._after_pause[at]), furthest]
+
+    def length_costs(self, start: int, length: float) -> Scores:
+        """Return the cost of ending with each word, for a take that should have `length` letters."""
+        return self._length_costs(start, np.arange(start, len(self.words)) + 1, np.array([length]))[:, 0]
+
+    def least_length_costs(self, start: int, lengths: Scores) -> Scores:
+        """Return, for each of `lengths`, the cost of the best end at a pause or a stop."""
+        ends = np.flatnonzero([*self.breaks[start + 1 :], True]) + start + 1
+        return np.asarray(
+            self._length_costs(start, ends, lengths).min(axis=0).clip(max=self._options.unfinished)
+        )
+
+    def costs_of_going_on(self, start: int, length: float) -> Scores:
+        """Add up what a take pays for continuing after pauses although it was long enough."""
+        shares = (self._offsets[start:-1] - self._offsets[start]) / length
+        costs = self._options.going_on * np.interp(shares, self._options.long_enough, (0, 1))
+        return np.where(self._after_pause[start:], costs, 0.0).cumsum()
+
+    def _length_costs(self, start: int, ends: NDArray[np.intp], lengths: Scores) -> Scores:
+        """Return a row for each of `ends` and a column for each of `lengths`."""
+        options = self._options
+        spoken = np.log(self._offsets[ends] - self._offsets[start] + options.length_slack)
+        excess = spoken[:, None] - np.log(lengths + options.length_slack)
+        costs = np.square(excess / options.length_deviation) / 2
+        most_if_short = np.where(ends == len(self.words), options.unfinished, options.broken_off)
+        return np.asarray(np.where(excess < 0, np.minimum(costs, most_if_short[:, None]), costs))
+
+    def _opening(self, at: int) -> float:
+        """Return the cost of beginning a take at a word."""
+        options, after_pause = self._options, self._after_pause[at]
+        if not self._punctuated:
+            return 0.0 if after_pause else options.unpunctuated
+        if written.opens_sentence(self.words, at):
+            return 0.0 if after_pause else options.at_stop
+        if after_pause:
+            return options.without_stop + (options.without_capital if self.words[at][:1].islower() else 0.0)
+        return options.in_phrase if self.words[at - 1][-1:].isalnum() else options.at_comma
