@@ -15,7 +15,8 @@ _HOMOPHONES, _FORMS = 8, 6  # tried for each word
 _LOOK_AHEAD = 2  # words after it that are scored too, since they must agree with it
 _TESTED = 20  # rivals in a sentence, chosen by what the first pass says of them
 _UNSCORED_TOKEN = -1.0  # the log probability guessed for a token that the first pass has not reached
-_SAME_SOUND, _OTHER_SOUND = 5.0, 8.5  # nats by which a rival must be likelier
+_SAME_SOUND, _OTHER_SOUND = 4.0, 7.0  # nats by which a rival must be likelier
+_REACH = 100  # tokens, beyond which the model only wants to end the text
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def rivals(reading: ForcedReading, language: str) -> list[Rival]:
         old = sum(reading.scores[rival.at : rival.at + 1 + _LOOK_AHEAD])
         return sum(scorer.scores(window(rival), nodes[rival.at])) - old
 
-    tested = sorted(_candidates(reading, language), key=promise)[-_TESTED:]
+    found = (rival for rival in _candidates(reading, language) if nodes[rival.at].depth <= _REACH)
+    tested = sorted(found, key=promise)[-_TESTED:]
     scorer.tree.evaluate(node for rival in tested for node in scorer.needs(window(rival), nodes[rival.at]))
     return [Rival(rival.at, rival.word, rival.same_sound, gain(rival)) for rival in tested]
 
