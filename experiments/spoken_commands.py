@@ -1,11 +1,14 @@
-"""Say English and German commands in espeak-ng's voices, and see whether the workbench does what they ask.
+"""Say English and German commands in synthetic voices, and see whether the workbench does what they ask.
 
-    python experiments/spoken_commands.py [--model small] [en] [de]
+    python experiments/spoken_commands.py [--model small] [VOICE...]
 
-Each is said on a translation that is already there, with a scripted MT list in place of a model.
+Each is said on a translation that is already there, with a scripted MT list in place of a model. So are
+short words that resemble commands, which must be written. The voices need Debian's espeak-ng, and from its
+contrib and non-free parts libttspico-utils, mbrola, mbrola-de6 and mbrola-de7.
 """
 
 import argparse
+import itertools
 import subprocess
 import tempfile
 from contextlib import closing, suppress
@@ -13,6 +16,7 @@ from pathlib import Path
 
 from dictate.audio.files import read_audio
 from dictate.errors import InputError
+from dictate.language.commands import parse_command
 from dictate.speech.protocol import Utterance
 from dictate.speech.service import ModelService
 from dictate.speech.setup import Setup
@@ -48,9 +52,22 @@ CASES: dict[str, list[tuple[str, str | int]]] = {
         ("Rückgängig machen.", ""),
     ],
 }
+DECOYS = {
+    "en": ["Next September.", "Under that.", "Dealing with.", "To the second tree.", "In certain numbers."],
+    "de": ["Nächstes Semester.", "Zahlen bitte.", "Eine Marke im Haus.", "Rückgänge machen.", "Zur Miete."],
+}
+VOICES = {  # each with its language, and the command that takes a file and some words
+    "pico-en": ("en", "pico2wave -l en-US -w"),
+    "espeak-en": ("en", "espeak-ng -v en -s 140 -w"),
+    "pico-de": ("de", "pico2wave -l de-DE -w"),
+    "mbrola-de6": ("de", "espeak-ng -v mb-de6 -s 140 -w"),
+    "mbrola-de7": ("de", "espeak-ng -v mb-de7 -s 140 -w"),
+    "espeak-de": ("de", "espeak-ng -v de -s 140 -w"),
+}
 
 
-def obeys(service: ModelService, language: str, clip: Path, wanted: str | int) -> bool:
+def outcome(service: ModelService, language: str, clip: Path) -> tuple[str, str, int]:
+    """Return what was heard, the translation afterwards, and the number of the segment that is reached."""
     preferences = Preferences(completions=0, proofread=False)
     bench = scratch_job(SOURCES, "fr", language, service, preferences=preferences)
     bench.editor.type(DRAFTS[language])
@@ -60,22 +77,36 @@ def obeys(service: ModelService, language: str, clip: Path, wanted: str | int) -
     said = reconsidered(said, language, DRAFTS[language], service.recognise)
     with suppress(InputError):
         Voice(bench).hear(said)
-    result = bench.editor.index + 1 if isinstance(wanted, int) else bench.editor.segment.target
-    print(
-        f"  {'right' if result == wanted else 'WRONG'}: heard “{said.recognition.text}”, got {result!r}",
-        flush=True,
-    )
-    return result == wanted
+    return said.recognition.text, bench.job.segments[0].target, bench.editor.index + 1
+
+
+def try_voice(service: ModelService, voice: str, clip: Path) -> None:
+    (language, command), obeyed, kept = VOICES[voice], 0, 0
+    for words, wanted in CASES[language]:
+        subprocess.run([*command.split(), clip, words], check=True)
+        heard, target, segment = outcome(service, language, clip)
+        if wanted in (target, segment):
+            obeyed += 1
+        else:
+            print(f"  “{words}” was heard as “{heard}”", flush=True)
+    for words in DECOYS[language]:
+        subprocess.run([*command.split(), clip, words], check=True)
+        heard, _, _ = outcome(service, language, clip)
+        if parse_command(heard, language, DRAFTS[language]):
+            print(f"  “{words}” became the command “{heard}”", flush=True)
+        else:
+            kept += 1
+    print(f"{voice}: {obeyed} of {len(CASES[language])} obeyed, {kept} of {len(DECOYS[language])} written")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("languages", nargs="*", default=list(CASES))
+    parser.add_argument("voices", nargs="*", default=list(VOICES), help=", ".join(VOICES))
     parser.add_argument("--model", default="small")
     args = parser.parse_args()
-    for language in args.languages:
+    for language, voices in itertools.groupby(args.voices, lambda voice: VOICES[voice][0]):
         with tempfile.TemporaryDirectory() as folder:
-            nbest, clip = Path(folder, "nbest"), Path(folder, "clip.wav")
+            nbest = Path(folder, "nbest")
             lines = (
                 f"{n} ||| {DRAFTS[language]} 250 Euro. ||| LM0= -1 ||| -1\n" for n in range(len(SOURCES))
             )
@@ -83,12 +114,8 @@ def main() -> None:
             setup = Setup("fr", language, model=args.model, nbest=str(nbest))
             with closing(ModelService(setup, SOURCES)) as service:
                 service.load(live=False)
-                right = 0
-                for words, wanted in CASES[language]:
-                    subprocess.run(["espeak-ng", "-v", language, "-s", "140", "-w", clip, words], check=True)
-                    if obeys(service, language, clip, wanted):
-                        right += 1
-        print(f"{language}: {right} of {len(CASES[language])} obeyed")
+                for voice in voices:
+                    try_voice(service, voice, Path(folder, "clip.wav"))
 
 
 if __name__ == "__main__":

@@ -243,3 +243,13 @@ def test_a_confirming_word_that_ends_the_sentence_is_written(start):
     assert say(bench, "Validez.") == "Supprimez le fichier, puis validez."
     say(bench, "Validez.")
     assert (bench.job.segments[0].confirmed, bench.editor.index) == (True, 1)
+
+
+def test_a_misheard_range_gets_a_second_hearing():
+    def recognise(audio, context):
+        return said(context.hints.matches[0].text).recognition
+
+    heard = reconsidered(
+        said("Löscher* von kleiner bis weiße."), "de", "Das kleine alte weiße Haus", recognise
+    )
+    assert heard.recognition.text == "Lösche von kleine bis weiße."

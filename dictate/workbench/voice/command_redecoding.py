@@ -6,12 +6,13 @@ command that the words resemble, and the sound decides."""
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 from rapidfuzz.distance import Levenshtein
 
 from dictate.audio.samples import Samples
 from dictate.evidence.context import Context
+from dictate.language import profile, written
 from dictate.language.commands import is_escaped, parse_command, phrases
 from dictate.language.sound import sound_key
 from dictate.language.tokens import tokenize
@@ -49,7 +50,7 @@ def reconsidered(
     ]
     if not found:
         return said
-    nearest = Translation(f"{min(found)[-1].capitalize()}.", 1)
+    nearest = Translation(f"{written.capitalised(min(found)[-1])}.", 1)
     second = recognise(said.audio, Context(said.context.index, "", hints=Hints((nearest,))))
     return replace(said, recognition=second) if parse_command(second.text, language, text) else said
 
@@ -58,10 +59,25 @@ def _runs(words: list[str]) -> set[str]:
     return {" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)}
 
 
+def _ranges(heard: list[str], language: str, text: list[str]) -> set[str]:
+    """Name each stretch of the text whose first and last words are like words that were heard."""
+    sounds = [sound_key(word, language) for word in heard]
+
+    def was_heard(word: str) -> bool:
+        own = sound_key(word, language)
+        return any(Levenshtein.normalized_distance(own, other) <= SLIPS for other in sounds)
+
+    ends = combinations(filter(was_heard, text), 2)
+    return {
+        form.format(first=first, last=last) for first, last in ends for form in profile.load(language).ranges
+    }
+
+
 def _resembling(heard: list[str], language: str, text: list[str]) -> Iterator[tuple[int, str]]:
     """Commands with their slots filled, after the number of phonemes by which each differs."""
     wanted = sound_key(" ".join(heard), language)
-    fillings = {"words": _runs(text), "text": _runs(heard[1:]), "number": set("123456789"), "letters": set()}
+    named = _runs(text) | _ranges(heard, language, text)
+    fillings = {"words": named, "text": _runs(heard[1:]), "number": set("123456789"), "letters": set()}
     for phrase in (phrase for wordings in phrases(language).values() for phrase in wordings):
         opening = sound_key(phrase.partition("{")[0], language)
         if " " not in phrase or Levenshtein.normalized_distance(opening, wanted[: len(opening)]) > SLIPS:
