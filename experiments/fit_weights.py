@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import fit_alternatives
 import lattices
 import numpy as np
 import sets
@@ -82,14 +81,7 @@ def fitted(examples: Sequence[Example], model: str) -> weights.Weights:
 def main(data: Path, folder: Path) -> None:
     examples, shipped = searched(data, folder / "lattices"), weights.shipped_file()
     models = {model: fitted(own, model) for model, own in examples.items()}
-    lists = [
-        choice
-        for model, own in examples.items()
-        for example in own
-        for choice in fit_alternatives.choices(example, Recogniser(VARIANTS["full"], models[model]))
-    ]
-    order = fit_alternatives.fitted(lists, shipped.alternatives)
-    weights.save(replace(shipped, models=models, alternatives=order), weights.SHIPPED)
+    weights.save(replace(shipped, models=models), weights.SHIPPED)
 
 
 if __name__ == "__main__":

@@ -33,11 +33,13 @@ class KeptEngine:
 
 
 @contextmanager
-def service_for(clips: Set, kept: Path, variant: str = "full") -> Iterator[service.ModelService]:
-    """Load both passes with the shipped weights. `recognise` then gives what `--model small` does."""
+def service_for(
+    clips: Set, kept: Path, variant: str = "full", passes: str = "two"
+) -> Iterator[service.ModelService]:
+    """Load the `passes` with the shipped weights. `recognise` then gives what `--model small` does."""
     setup = replace(Setup(clips.source, clips.target, mt=clips.mt), variant=variant)
     with (
-        mock.patch.dict("os.environ", DICTATE_PASSES="two"),
+        mock.patch.dict("os.environ", DICTATE_PASSES=passes),
         mock.patch.object(weights, "for_user", lambda _, model: weights.shipped(model)),
         mock.patch.object(service, "load_engine", lambda *arguments: KeptEngine(kept, *arguments)),
         closing(service.ModelService(setup, [])) as models,

@@ -125,8 +125,7 @@ class RescoringOptions:
     hypotheses: int = 10  # whole texts kept with a recognition
     pooled_share: float = 0.7  # of a whole document's n-gram model, against the word frequencies
 
-    alternatives: int = 9  # listed for a word: one for each digit key
-    alternative_reach: int = 4  # words on each side that a replacement may cover
+    alternatives: int = 30  # ranked for a list, which shows the first nine that the dictionary passes
     alternative_distance: float = 0.5  # as `phrase_distance`, but wider, since the word is known to be wrong
     unheard_probability: float = -9.0  # log probability of a replacement that the lattice did not hold
     revised_words: int = 3  # after a fix, which may need to agree with it

@@ -132,10 +132,10 @@ class ModelQueries(Protocol):
         return Located(())
 
     def alternatives(
-        self, context: Context, words: Sequence[str], at: int, heard: Sequence[Alternative]
+        self, context: Context, words: Sequence[str], at: int | None, heard: Sequence[Alternative]
     ) -> list[Alternative]:
-        """Rank replacements around word `at`. `heard` is what the lattices offered, counted in `words`."""
-        return [each for each in heard if each.start <= at < max(each.end, each.start + 1)]
+        """Rank replacements around word `at`, or anywhere. `heard` is the lattices', counted in `words`."""
+        return [each for each in heard if at is None or each.start <= at < max(each.end, each.start + 1)]
 
     def revise(
         self, context: Context, words: Sequence[str], certain: int, heard: Sequence[Alternative]

@@ -237,7 +237,7 @@ class ModelService:
         return self._locator.locate(segments, phrases, bookmark)
 
     def alternatives(
-        self, context: Context, words: Sequence[str], at: int, heard: Sequence[Alternative]
+        self, context: Context, words: Sequence[str], at: int | None, heard: Sequence[Alternative]
     ) -> list[Alternative]:
         return alternatives.alternatives(self.supply.expectation(context), words, at, heard)
 

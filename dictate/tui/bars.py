@@ -75,7 +75,8 @@ def footer(bench: Workbench, bindings: Bindings, palette: Palette, width: int) -
     if bench.away == "pause":
         keys = [("Any key", "resume")]
     elif bench.corrector.labels:
-        keys = [("Letter", "go to that word"), *keys_of(close="cancel")]
+        keys = [("1-9", "fix")] if bench.corrector.fixes else []
+        keys += [("Letter", "go to that word"), *keys_of(close="close", confirm="confirm")]
     elif bench.corrector.choices:
         keys = [
             ("1-9", "pick"),

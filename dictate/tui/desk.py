@@ -109,10 +109,10 @@ class Desk(Screen[None]):
             self.act(partial(self._actions[action], self))
         elif event.key in self._editing:
             self.act(partial(self._editing[event.key], self))
+        elif event.key in map(str, self.bench.corrector.numbered):
+            self.act(partial(self.bench.corrector.pick, int(character)))
         elif self.bench.corrector.labels and event.is_printable:
             self.act(partial(self.bench.corrector.jump, character))
-        elif event.key in tuple("123456789"[: len(self.bench.corrector.choices)]):
-            self.act(partial(self.bench.corrector.pick, int(character)))
         elif len(character) == 1 and character >= " " and not event.key.startswith("alt+"):
             self.act(partial(self.editor.type, character))
 

@@ -70,7 +70,7 @@ SECTIONS: dict[str, list[Key]] = {
         ),
         Key(
             "any_word",
-            "The same for any word, by its letter; in the completion, take it that far",
+            "The likeliest fixes, and a letter for each word, in the completion too",
             lambda d: d.bench.corrector.show_labels(d.bench.autocomplete.ghost),
         ),
         Key("put_back", "Put back what was changed or dropped for you", lambda d: d.bench.put_back()),

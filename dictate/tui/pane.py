@@ -30,6 +30,8 @@ def pane(
     width, height = size
     if bench.corrector.choices and bench.corrector.suggesting:
         title, lines = "Press a number to use that translation", _choices(bench, palette, width)
+    elif bench.corrector.fixes:
+        title, lines = "Press a number for that fix, or a word's letter", _choices(bench, palette, width)
     elif bench.corrector.choices:
         title, lines = "Press a number, type over the word, or say it again", _choices(bench, palette, width)
     elif bench.preferences.completions > 1 and bench.autocomplete.completions:
@@ -84,7 +86,7 @@ def _reversals(bench: Workbench, palette: Palette, keys: Bindings) -> list[tuple
 def _choices(bench: Workbench, palette: Palette, width: int) -> list[Line]:
     items = [
         [(f" {number} ", palette.accent), *_choice(bench, choice, palette)]
-        for number, choice in enumerate(bench.corrector.choices, 1)
+        for number, choice in bench.corrector.numbered.items()
     ]
     for shown in (items, [item[:2] if item[1][1] == palette.strong else item for item in items]):
         column = max(map(length, shown[:_ROWS])) + 3
@@ -99,6 +101,8 @@ def _choice(bench: Workbench, choice: Option, palette: Palette) -> list[Run]:
     if not choice.text:
         return [("delete ", palette.muted), (old, palette.removed)]
     new = choice.text.strip(), palette.strong
+    if bench.corrector.fixes:
+        return [(f"{old} → ", palette.muted), new]
     if bench.corrector.suggesting or (" " not in old and bench.editor.selected in old):
         return [new]
     return [new, (f"  for “{old}”" if old else "  added", palette.muted)]

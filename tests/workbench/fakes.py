@@ -75,7 +75,7 @@ class Script(ModelQueries):
         return said(self.expected[context.source]).recognition
 
     def alternatives(self, context, words, at, heard):
-        return [each for each in heard if each.start <= at < max(each.end, each.start + 1)]
+        return [each for each in heard if at is None or each.start <= at < max(each.end, each.start + 1)]
 
     def revise(self, context, words, certain, heard):
         return self.revisions

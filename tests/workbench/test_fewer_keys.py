@@ -1,6 +1,7 @@
 import pytest
 
 from dictate.errors import InputError
+from dictate.speech.results import Alternative
 from dictate.workbench.editing.inserting import insert_item
 from dictate.workbench.editing.tagging import place_tag
 from tests.workbench.fakes import Script, do, keys, say
@@ -71,3 +72,31 @@ def test_the_dictionary_keeps_non_words_out_of_the_alternatives(start):
     say(bench, "Un *intérim.", (1, 2, "intéret."), (1, 2, "intérêt."))
     do(bench, bench.corrector.next_doubt)
     assert [choice.text for choice in bench.corrector.choices] == ["intérêt."]
+
+
+def test_the_likeliest_fixes_take_a_digit_each_and_keep_their_keys(start):
+    bench, others = start("The black cats sleep."), [(3, 4, "dorment."), (1, 2, "chats"), (1, 3, "chanoines")]
+    say(bench, "Les chas noirs dort.", *others)
+    corrector = bench.corrector
+    do(bench, corrector.show_labels)
+    assert [fix.text for fix in corrector.fixes.values()] == ["chats", "chanoines", "dorment."]
+    key = next(key for key, label in corrector.labels.items() if label.start == len("Les chas "))
+    do(bench, corrector.pick, 1)
+    assert list(corrector.fixes) == [3] and corrector.labels[key].start == len("Les chats ")
+    assert do(bench, corrector.pick, 3) == "Les chats noirs dorment."
+    assert do(bench, bench.editor.undo) == "Les chats noirs dort." and not corrector.labels
+
+
+def test_a_pick_that_tab_led_to_leaves_the_letters_for_typing(start):
+    bench = start("The cat.")
+    say(bench, "Le chas*.", (1, 2, "chat."))
+    do(bench, bench.corrector.next_doubt)
+    do(bench, bench.corrector.pick, 1)
+    assert not bench.corrector.labels
+
+
+def test_an_alternative_keeps_the_tags_among_its_words(start):
+    bench = start("The **cats**.", name="a.md")
+    keys(bench, "Les ⟦1⟧chat⟦/1⟧.")
+    bench.aids.models.alternatives = lambda *_: [Alternative(0, 2, "Ces chats !", 0.5)]
+    assert [each.text for each in bench.corrector.options_at(0)] == ["Ces ⟦1⟧chats⟦/1⟧ !"]

@@ -7,12 +7,8 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from dictate.audio.files import read_audio
-from dictate.audio.samples import Samples
-from dictate.evidence.context import Context
 from dictate.language.normalise import normalise
 from dictate.resources.hints import Hints
-from dictate.speech.protocol import Burst, Utterance
-from dictate.speech.results import Recognition
 from dictate.speech.service import ModelService
 from dictate.study.manifest import Row
 from dictate.study.simulation.fixer import Fixer
@@ -20,9 +16,6 @@ from dictate.study.simulation.keystrokes import fewest_keys
 from dictate.study.simulation.stretches import is_about_words
 from dictate.study.simulation.translator import Figures, Progress, share
 from dictate.study.transcription import written_text
-from dictate.workbench.preferences import Preferences
-from dictate.workbench.segment import HearingStage
-from dictate.workbench.voice.voice import Voice
 
 _RATIOS = {
     "keys_ratio": ("keys", "keys_plain"),
@@ -40,29 +33,20 @@ def correction(
     service: ModelService, rows: Sequence[Row], *, learning: bool = True, progress: Progress = iter
 ) -> Figures:
     """Dictate each recording, and fix its words, case and punctuation. Confirming is free in both counts."""
-    fixer = Fixer(service, rows, Preferences(prefill=False, keep_audio=False, proofread=False), learning)
-    counts, language = fixer.counts, fixer.language
+    fixer = Fixer(service, rows, learning=learning)
+    counts = fixer.counts
     corrected: dict[str, set[str]] = defaultdict(set)  # by document
-    voice = Voice(fixer.bench)
     for index, row in enumerate(progress(rows)):
-        fixer.arrive(index, row)
-        audio, context = read_audio(row.audio), fixer.bench.aids.context()
-        first, heard = _hearings(service, audio, context)
+        audio = read_audio(row.audio)
+        context, heard = fixer.dictate(index, row, audio)
         unlearnt = heard
         if context.hints != Hints():
-            _, unlearnt = _hearings(service, audio, replace(context, hints=Hints()))
-        texts = (
-            written_text([each], row.source, service.translations(context), language)
-            for each in (heard, unlearnt)
-        )
+            _, unlearnt = fixer.hearings(audio, replace(context, hints=Hints()))
+        translations, language = service.translations(context), fixer.language
+        texts = (written_text([each], row.source, translations, language) for each in (heard, unlearnt))
         _count_learning(
             counts, corrected[row.doc], *(normalise(text, language) for text in (row.reference, *texts))
         )
-        voice.hear(Utterance(context, audio, first))
-        if heard is not first and (run := voice.dictation.provisional(fixer.editor.segment)):
-            voice.dictation.rehear(run, heard, HearingStage.SETTLE)
-        fixer.bench.settle()
-        fixer.reference = row.reference
         _count_stretches(fixer)
         fixer.correct()
         if fixer.text.strip():
@@ -74,13 +58,6 @@ def correction(
         "segments": len(rows),
         "alternatives_p95_ms": fixer.p95_ms(),
     }
-
-
-def _hearings(service: ModelService, audio: Samples, context: Context) -> tuple[Recognition, Recognition]:
-    """Return the first hearing and the settled one. With one pass, they are the same."""
-    first = service.recognise(audio, context)
-    settled = service.settle([Burst(audio, first)], context) if service.load_second_pass() else None
-    return first, settled or first
 
 
 def _count_stretches(fixer: Fixer) -> None:

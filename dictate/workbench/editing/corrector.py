@@ -1,76 +1,19 @@
 """Doubtful words, their alternatives, and the second search that follows a fix."""
 
-import string
-from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from dictate.errors import InputError
-from dictate.language.tokens import tokenize
-from dictate.speech.results import Alternative
 from dictate.workbench.editing.aids import Aids
 from dictate.workbench.editing.editor import Editor
-from dictate.workbench.editing.words import Placed, core, recounted, with_a_space, with_apostrophe, words_of
+from dictate.workbench.editing.labels import Label, labelled, surviving
+from dictate.workbench.editing.offering import Offers
+from dictate.workbench.editing.words import core
 from dictate.workbench.events import Kind, Origin
 from dictate.workbench.segment import Heard, Option, Reversal, Segment
-
-CHOICES = 9  # one for each digit
-_LABELS = string.ascii_lowercase + string.ascii_uppercase + string.digits
 
 
 def doubtful(segment: Segment, threshold: float) -> list[Heard]:
     return [] if segment.confirmed else [word for word in segment.heard if word.confidence < threshold]
-
-
-class Label(NamedTuple):
-    at: int  # the character that it stands on
-    start: int  # of its word
-    end: int
-
-
-def _labelled(text: str, cursor: int) -> dict[str, Label]:
-    """Give a key to each word, or to those nearest the cursor: if possible, a letter of its own."""
-    spans = [core(text, word.start, word.end) for word in words_of(text)]
-    spans = sorted(spans, key=lambda span: abs(span[0] - cursor))[: len(_LABELS)]
-    labels: dict[str, Label] = {}
-    others = []
-    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):  # short words have the least choice
-        own = (at for at in range(start, end) if text[at] in _LABELS)
-        if (at := next((at for at in own if text[at] not in labels), None)) is None:
-            others.append(Label(start, start, end))
-        else:
-            labels[text[at]] = Label(at, start, end)
-    return labels | dict(zip((key for key in _LABELS if key not in labels), others, strict=False))
-
-
-def _word_at(words: list[Placed], position: int) -> int:
-    return next((at for at, word in enumerate(words) if word.end >= position), len(words) - 1)
-
-
-def _alternatives(segment: Segment, words: list[Placed]) -> list[Alternative]:
-    """List what the lattices offered, counted in the present words."""
-    starts = {word.start: index for index, word in enumerate(words)}
-    ends = {word.end: index + 1 for index, word in enumerate(words)}
-    found = [
-        Alternative(*span, option.text, option.probability)
-        for option in segment.options
-        if (span := recounted(option.start, option.end, starts, ends))
-    ]
-    return sorted(found, key=lambda each: -each.probability)
-
-
-def _placed(alternative: Alternative, words: list[Placed], target: str) -> Option:
-    """Express an alternative as a change to characters, with the spaces that it needs."""
-    text = alternative.text
-    if alternative.start >= len(words):
-        start, end, text = words[-1].end, words[-1].end, f" {text}"
-    elif alternative.start == alternative.end:
-        start, end, text = words[alternative.start].start, words[alternative.start].start, f"{text} "
-    else:
-        start, end = words[alternative.start].start, words[alternative.end - 1].end
-    return Option(
-        *((start, end) if text else with_a_space(target, start, end)), text, alternative.probability
-    )
 
 
 class Corrector:
@@ -80,8 +23,10 @@ class Corrector:
         self.suggesting = False  # the choices are whole translations
         self._listed = -1  # the editor's step at which they were opened
         self._labels: dict[str, Label] = {}
+        self._fixes: dict[int, Option] = {}
         self.ghost = ""  # the completion that has labels too
         self._labelled = -1  # the same for the labels
+        self._jumped = -1  # and for a list that a label opened
         self._seen = len(editor.job.events)
         self._fixed: int | None = None  # the id of the segment whose rest awaits a second search
 
@@ -122,15 +67,28 @@ class Corrector:
         """The keys that `jump` takes now."""
         return self._labels if self._labelled == self._editor.steps else {}
 
+    @property
+    def fixes(self) -> dict[int, Option]:
+        """The segment's likeliest fixes, by their numbers. They are open for as long as the labels are."""
+        return self._fixes if self.labels else {}
+
+    @property
+    def numbered(self) -> dict[int, Option]:
+        """What each digit picks now."""
+        return self.fixes or dict(enumerate(self.choices, 1))
+
     def show_labels(self, ghost: str = "") -> None:
-        """Label every word, and those of a completion at the end too."""
+        """Label every word, those of a completion at the end included, and list the likeliest fixes."""
         editor, segment = self._editor, self._editor.segment
         self.ghost = ghost if editor.at_end else ""
         editor.require_unlocked()
-        if not (labels := _labelled(segment.target + self.ghost, editor.cursor)):
+        if not (labels := labelled(segment.target + self.ghost, editor.cursor)):
             raise InputError("There is no word here to correct.")
         editor.log(Kind.CURSOR, at=editor.cursor, fix=editor.recognised(0, len(segment.target)))
-        self._labels, self._labelled = labels, editor.steps
+        self._labels, self._labelled, self._fixes = labels, editor.steps, {}
+        if Origin.DICTATED in segment.origins and not self.ghost:
+            work, then = Offers(segment, self._aids).likely_fixes, partial(self._show_fixes, editor.steps)
+            self._aids.tasks.run("fixes", work, then, latest="fixes")
 
     def jump(self, key: str) -> None:
         """List a word's alternatives or, if it is in the completion, take the completion that far."""
@@ -139,6 +97,7 @@ class Corrector:
         label, typed = self.labels[key], len(self._editor.segment.target)
         if label.end <= typed:
             self._visit(label)
+            self._jumped = self._editor.steps
             return
         rest = self.ghost[label.end - typed :]
         taken = self.ghost[: label.end - typed] + "".join(rest.partition(" ")[:2])
@@ -155,39 +114,18 @@ class Corrector:
 
     def list_choices(self) -> None:
         """Open the alternatives for the selection, or else for the word at the cursor."""
-        editor, words = self._editor, words_of(self._editor.segment.target)
+        editor, offers = self._editor, Offers(self._editor.segment, self._aids)
         editor.require_unlocked()
-        if not words:
+        if not offers.words:
             raise InputError("There is no word here to correct.")
         if not editor.selected:
-            word = words[_word_at(words, editor.cursor)]
+            word = offers.words[offers.word_at(editor.cursor)]
             editor.anchor, editor.cursor = core(editor.segment.target, word.start, word.end)
-        self._open(self.options_at(editor.selection[0]))
+        self._open(offers.for_word(editor.selection[0]))
 
     def options_at(self, position: int) -> list[Option]:
         """List the alternatives of the word at a position, best first."""
-        segment, words = self._editor.segment, words_of(self._editor.segment.target)
-        if not words:
-            return []
-        context, texts = replace(self._aids.context(), before=""), [word.text for word in words]
-        found = self._aids.models.alternatives(
-            context, texts, _word_at(words, position), _alternatives(segment, words)
-        )
-        known = set(
-            tokenize(
-                " ".join([segment.source, segment.target, *self._aids.known])
-                .replace("'", " ")
-                .replace("’", " ")
-            )
-        )
-        found = [each for each in found if all(map(partial(self._is_word, known), tokenize(each.text)))]
-        back = [Option(x.start, x.end, x.text) for x in segment.reversals if x.start <= position < x.end]
-        results: dict[str, Option] = {}  # by the translation that each gives
-        for option in [*back, *(self._placed(alternative, words) for alternative in found)]:
-            results.setdefault(
-                segment.target[: option.start] + option.text + segment.target[option.end :], option
-            )
-        return list(results.values())[:CHOICES]
+        return Offers(self._editor.segment, self._aids).for_word(position)
 
     def list_suggestions(self) -> None:
         """Open the memory's and the MT's whole translations as choices."""
@@ -197,18 +135,20 @@ class Corrector:
         self.suggesting = True
 
     def pick(self, number: int) -> None:
-        """Take choice `number`, counted from one."""
-        if not 1 <= number <= len(self.choices):
+        """Take choice or fix `number`, counted from one. If the labels led to it, they come back."""
+        if number not in self.numbered:
             raise InputError(f"There is no choice {number}.")
-        choice = self.choices[number - 1]
-        origin = Origin.AUTOMATIC if self.suggesting else Origin.COMPLETED
-        fix = self._editor.recognised(choice.start - 1, choice.end + 1)
-        self._editor.splice(
-            Kind.PICK, choice.start, choice.end, choice.text, origin, fix=fix, detail=str(number)
-        )
+        editor, choice = self._editor, self.numbered[number]
+        by_label = editor.steps in (self._labelled, self._jumped)
+        origin = Origin.AUTOMATIC if self.suggesting and not self.fixes else Origin.COMPLETED
+        fix = editor.recognised(choice.start - 1, choice.end + 1)
+        editor.splice(Kind.PICK, choice.start, choice.end, choice.text, origin, fix=fix, detail=str(number))
+        if by_label:
+            self._labelled, self.ghost = editor.steps, ""
+            self._keep_keys(choice)
 
     def close(self) -> None:
-        self._listed = self._labelled = -1
+        self._listed = self._labelled = self._jumped = -1
 
     def follow(self) -> None:
         """Search the rest of the segment again once a fix is complete."""
@@ -221,20 +161,20 @@ class Corrector:
         if self._fixed is None or editor.last is Kind.TYPE or editor.owed:
             return
         fixed, self._fixed = self._fixed, None
-        words = words_of(segment.target)
-        certain = sum(word.start < segment.passed for word in words)
-        if fixed == segment.id and certain < len(words) and not segment.confirmed:
-            context, texts = replace(self._aids.context(), before=""), [word.text for word in words]
-            work = partial(self._aids.models.revise, context, texts, certain, _alternatives(segment, words))
-            self._aids.tasks.run("improve", work, partial(self._revise, segment, words), latest="revise")
+        offers = Offers(segment, self._aids)
+        certain = sum(word.start < segment.passed for word in offers.words)
+        if fixed == segment.id and certain < len(offers.words) and not segment.confirmed:
+            work = partial(offers.revisions, certain)
+            self._aids.tasks.run("improve", work, partial(self._revise, segment), latest="revise")
 
-    def _placed(self, alternative: Alternative, words: list[Placed]) -> Option:
-        option = _placed(alternative, words, self._editor.segment.target)
-        return replace(option, text=with_apostrophe(option.text, self._aids.apostrophe))
+    def _show_fixes(self, asked_at: int, fixes: list[Option]) -> None:
+        if self._labelled == asked_at:
+            self._fixes = dict(enumerate(fixes, 1))
 
-    def _is_word(self, known: set[str], token: str) -> bool:
-        word = token.rpartition("'")[2]
-        return word in known or not word.isalpha() or self._aids.library.is_word(token)
+    def _keep_keys(self, change: Option) -> None:
+        """Follow a change of the text. Other fixes and words keep their keys, which may have been read."""
+        self._fixes = surviving(self._fixes, change)
+        self._labels = labelled(self._editor.segment.target, change.start, surviving(self._labels, change))
 
     def _stops(self) -> list[Heard]:
         if not (doubts := self.doubts):
@@ -255,14 +195,13 @@ class Corrector:
         if not choices:
             editor.tell("No alternatives for this word. Type over it, or say it again.")
 
-    def _revise(self, asked: Segment, words: list[Placed], changes: list[Alternative]) -> None:
+    def _revise(self, asked: Segment, options: list[Option]) -> None:
         editor, segment = self._editor, self._editor.segment
         if (segment.id, segment.target) != (asked.id, asked.target) or segment.confirmed:
             return
         editor.seal()
         first = max([segment.passed, *(choice.end for choice in self.choices)])
         last = len(segment.target)
-        options = [self._placed(change, words) for change in changes]
         for option in sorted(options, key=lambda each: -each.start):
             untouched = set(segment.origins[option.start : option.end + 1]) <= {Origin.DICTATED}
             if first <= option.start and option.end <= last and untouched:
@@ -274,6 +213,7 @@ class Corrector:
         editor, old = self._editor, self._editor.segment
         start, end = option.start, option.start + len(option.text)
         editor.splice(Kind.AUTO, start, option.end, option.text, Origin.DICTATED, fix=False, detail="revise")
+        self._keep_keys(option)
         gone = [word for word in old.heard if option.start <= word.start < option.end]
         if gone and option.text:
             seconds = gone[0].seconds[0], gone[-1].seconds[1]

@@ -136,7 +136,7 @@ class Voice:
             case action if action in ITEM_KINDS:
                 insert_item(editor, ITEM_KINDS[action], Kind.COMMAND)
             case Action.CHOOSE:
-                if not bench.corrector.choices:
+                if not bench.corrector.numbered:
                     bench.corrector.list_suggestions()
                 bench.corrector.pick(command.number)
                 editor.rest()
