@@ -99,10 +99,12 @@ class Replacements:
         yield from (Edit(*each) for each in repunctuation.other_marks(self._words, at, source, self._rules))
 
     def _deletions(self, at: int) -> Iterator[Edit]:
-        """Delete the word, or all from it up to where the speaker began again."""
-        ends = range(at + 2, min(at + self._options.longest_reparandum + 1, len(self._words)))
-        for end in (at + 1, *(end for end in ends if is_retraced(self._words, at, end))):
-            yield from (Edit(*change) for change in repunctuation.without(self._words, at, end))
+        """Delete the word, or a false start that holds it: all up to where the speaker began again."""
+        longest = self._options.longest_reparandum
+        spans = itertools.product(range(max(at - longest + 1, 0), at + 1), range(at + 1, at + longest + 1))
+        for start, end in spans:
+            if end - start == 1 or (end - start <= longest and is_retraced(self._words, start, end)):
+                yield from (Edit(*change) for change in repunctuation.without(self._words, start, end))
 
     def _like_sounding(self, at: int) -> Iterator[Edit]:
         expectation, words, options = self._expectation, self._words, self._options
