@@ -15,6 +15,7 @@ from dictate.tui.lines import Line, Panel, Run, line_starts, on, padded, painted
 from dictate.tui.palette import Palette
 from dictate.workbench.bench import Workbench
 from dictate.workbench.editing.corrector import doubtful
+from dictate.workbench.editing.labels import key_for
 from dictate.workbench.segment import Segment
 from dictate.workbench.voice.speech_input import SpeechInput
 
@@ -158,7 +159,8 @@ class Grid(Panel):
             spans.append((at, at + 1, palette.cursor))
         text = target[:at] + extra + target[at:]
         for key, label in labels.items():
-            text = text[: label.at] + key + text[label.at + 1 :]
+            if key_for(text[label.at]) != key:
+                text = text[: label.at] + key + text[label.at + 1 :]
             spans.append((label.at, label.at + 1, palette.notice))
         if at == len(text):
             text += " "  # a cell for the cursor

@@ -5,7 +5,7 @@ from functools import partial
 from dictate.errors import InputError
 from dictate.workbench.editing.aids import Aids
 from dictate.workbench.editing.editor import Editor
-from dictate.workbench.editing.labels import Label, labelled, surviving
+from dictate.workbench.editing.labels import Label, key_for, labelled, surviving
 from dictate.workbench.editing.offering import Offers
 from dictate.workbench.editing.words import core
 from dictate.workbench.events import Kind, Origin
@@ -92,7 +92,7 @@ class Corrector:
 
     def jump(self, key: str) -> None:
         """List a word's alternatives or, if it is in the completion, take the completion that far."""
-        if key not in self.labels:
+        if (key := key_for(key)) not in self.labels:
             raise InputError(f"No word has the label {key}. Esc hides the labels.")
         label, typed = self.labels[key], len(self._editor.segment.target)
         if label.end <= typed:

@@ -1,6 +1,7 @@
 """A key for each word, so that any word is two keys away."""
 
 import string
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -26,6 +27,11 @@ Key = TypeVar("Key", str, int)
 Span = TypeVar("Span", Label, Option)
 
 
+def key_for(character: str) -> str:
+    """Take the accent off a letter, so that à keeps its accent on the screen and is reached by either key."""
+    return unicodedata.normalize("NFD", character)[:1]
+
+
 def labelled(text: str, cursor: int, earlier: Mapping[str, Label] | None = None) -> dict[str, Label]:
     """Give a key to each word, or to those nearest the cursor: its `earlier` one, or a letter of its own."""
     spans = [core(text, word.start, word.end) for word in words_of(text)]
@@ -36,11 +42,11 @@ def labelled(text: str, cursor: int, earlier: Mapping[str, Label] | None = None)
     for start, end in sorted(spans, key=lambda span: span[1] - span[0]):  # short words have the least choice
         if (start, end) in done:
             continue
-        own = (at for at in range(start, end) if text[at] in string.ascii_letters)
-        if (at := next((at for at in own if text[at] not in labels), None)) is None:
+        own = (at for at in range(start, end) if key_for(text[at]) in string.ascii_letters)
+        if (at := next((at for at in own if key_for(text[at]) not in labels), None)) is None:
             others.append(Label(start, end))
         else:
-            labels[text[at]] = Label(start, end, at - start)
+            labels[key_for(text[at])] = Label(start, end, at - start)
     return labels | dict(zip((key for key in _KEYS if key not in labels), others, strict=False))
 
 
