@@ -65,6 +65,7 @@ class Endpointer:
         """`voiced` is the detector's verdict on the first frames, where that is already known."""
         self._known = deque(voiced)
         self._options = options
+        self.long_chunk = options.long_chunk  # a caller that knows what will be said may change it
         self._rest: Samples = np.zeros(0, np.float32)
         self._frames: list[Samples] = []
         self._voiced: list[bool] = []
@@ -126,7 +127,7 @@ class Endpointer:
         options = self._options
         if length >= options.overlong_chunk:
             return options.tail_frames
-        return options.long_chunk_pause if length >= options.long_chunk else options.utterance_pause
+        return options.long_chunk_pause if length >= self.long_chunk else options.utterance_pause
 
     def _quietest_frame(self) -> int:
         recent = self._frames[-self._options.quiet_search :]
