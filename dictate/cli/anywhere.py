@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     from dictate import diagnostics
     from dictate.desktop.systems import open_desktop
     from dictate.tui.anywhere import Anywhere
-    from dictate.tui.terminal import screen_kept_clean
+    from dictate.tui.terminal import ended_by_signals, screen_kept_clean
     from dictate.workbench.anywhere.rows import open_sitting
     from dictate.workbench.anywhere.sitting import Hotkeys, Sitting
     from dictate.workbench.anywhere.sources import Sources, WatchedFile
@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
             server.start()
             stack.callback(server.shutdown)
         diagnostics.record_uncaught()
-        with screen_kept_clean():
+        with ended_by_signals(sitting.session.end), screen_kept_clean():
             app.run()
     if sitting.output.waiting:
         print(f"Not typed: {sitting.output.waiting.strip()}")

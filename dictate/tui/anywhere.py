@@ -35,8 +35,14 @@ class Anywhere(LegacyKeysApp):
         yield from (self._title, self.body, self._status)
 
     def on_mount(self) -> None:
-        self.set_interval(TICK, self.sitting.poll)
+        self.set_interval(TICK, self._tick)
         self.call_after_refresh(self.sitting.start)
+
+    def _tick(self) -> None:
+        if self.sitting.session.ended:
+            self.exit()
+        else:
+            self.sitting.poll()
 
     def action_discard(self) -> None:
         self.sitting.output.waiting = ""
