@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dictate import settings
 from dictate.cli import options
@@ -20,6 +20,7 @@ from dictate.workbench.jobfile import document_path
 from dictate.workbench.preferences import Preferences
 
 if TYPE_CHECKING:
+    from dictate.speech.protocol import Models
     from dictate.workbench.bench import Workbench
     from dictate.workbench.drafting.drafter import RecordingTime
     from dictate.workbench.drafting.tape import AudioFile
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
     from dictate.workbench.bench import Workbench
     from dictate.workbench.drafting.drafter import RecordingTime
     from dictate.workbench.drafting.tape import examine
+    from dictate.workbench.following import FollowedModels
     from dictate.workbench.library import Library
     from dictate.workbench.opening import open_job, open_resources, prepare
     from dictate.workbench.tasks import Tasks
@@ -63,10 +65,11 @@ def run(args: argparse.Namespace) -> None:
         print(notice, file=sys.stderr)
     if waiting:
         library = Library(partial(open_resources, args.file, job, scratch=True))
-        with closing(Workbench(job, library, models, preferences, Tasks())) as bench:
+        followed = cast("Models", FollowedModels(models))
+        with closing(Workbench(job, library, followed, preferences, Tasks())) as bench:
             models.load(live=False)
             job.describe(replace(job.info, signature=sign(**models.described())))
-            _draft(bench, time, waiting, used)
+            _draft(bench, models, time, waiting, used)
     else:
         job.close()
         print("The job already has all that was recorded. To hear it again, add --again.", file=sys.stderr)
@@ -74,7 +77,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _draft(
-    bench: "Workbench", time: "RecordingTime", recordings: list["AudioFile"], used: dict[str, Drafted]
+    bench: "Workbench",
+    models: "Models",
+    time: "RecordingTime",
+    recordings: list["AudioFile"],
+    used: dict[str, Drafted],
 ) -> None:
     from tqdm import tqdm
 
@@ -93,7 +100,7 @@ def _draft(
             mininterval=0.5 if sys.stderr.isatty() else 10,
             leave=False,
         ) as bar:
-            drafter = Drafter(bench, time, recording, progress)
+            drafter = Drafter(bench, models, time, recording, progress)
             drafter.run(lambda seconds: bar.update(min(round(seconds), bar.total) - bar.n))
     bench.go(next((at for at, each in enumerate(job.segments) if each.heard and not each.confirmed), 0))
 

@@ -1,19 +1,35 @@
 """Following speech through a job's segments, for `draft` and `anywhere`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from dictate.documents import tags
 from dictate.evidence.client_texts import with_client_texts
 from dictate.evidence.context import Context
 from dictate.speech.following.takes import Bookmark
 from dictate.speech.following.tracker import Tracker
+from dictate.speech.protocol import Models
 from dictate.workbench.bench import Workbench
 from dictate.workbench.events import RECOGNISED
 from dictate.workbench.segment import Segment
 
 NOWHERE = 2**31 - 1  # the number of a source that is in no document, and so in no n-best file
 UNAIDED = Context(NOWHERE, "")  # for speech that fits no segment
+
+
+class FollowedModels:
+    """`Models` for a workbench whose next segments are not what will be spoken next."""
+
+    def __init__(self, models: Models) -> None:
+        self.models = models
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.models, name)
+
+    def look_ahead(self, upcoming: Sequence[Context]) -> None:
+        """Ignore the workbench's guess. Whoever follows the speech tells `models` what to translate."""
 
 
 def job_tracker(bench: Workbench, last: int) -> Tracker:

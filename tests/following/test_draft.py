@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import dictate
+from dictate.audio.activity import FRAME, voiced_frames
 from dictate.audio.files import is_recording, read_audio
 from dictate.audio.samples import RATE
 from dictate.cli import main
@@ -19,6 +20,7 @@ from dictate.workbench.clock import Activity, Clock
 from dictate.workbench.drafting import drafter
 from dictate.workbench.jobfile import JobFile
 from tests.following.test_follower import FRENCH, MAYOR, PAIRS, REMARK
+from tests.tui.test_terminal import clip
 from tests.workbench.fakes import Script, keys, open_bench, said
 
 DEMO = Path(dictate.__file__).parent / "demo"
@@ -46,7 +48,7 @@ class Studio:
         write_wav(path, np.repeat(levels / 100, SECONDS * RATE))
         return path
 
-    def chunks(self, path, first=0):
+    def chunks(self, path, first, expected_s):
         audio = read_audio(path)
         for start in range(0, len(audio), SECONDS * RATE):
             if start >= first:
@@ -191,6 +193,14 @@ def test_a_bad_recording_is_refused_before_any_work(studio):
     _, err = studio.draft(studio.record(FRENCH[0]), studio.document, status=1)
     assert "Cannot read the recording" in err
     assert not Path(f"{studio.document}.dictate").exists()
+
+
+@pytest.mark.parametrize("expected_s, count", [(2, 2), (30, 1)])
+def test_a_short_pause_ends_a_chunk_only_where_the_segment_should_end(tmp_path, expected_s, count):
+    speech = clip("cat")
+    first, last = np.flatnonzero(voiced_frames(speech))[[0, -1]] * FRAME
+    write_wav(tmp_path / "talk.wav", np.tile(np.pad(speech[first:last], int(0.35 * RATE)), 2))
+    assert len(list(drafter.chunks(tmp_path / "talk.wav", 0, lambda: expected_s))) == count
 
 
 def test_real_models_follow_a_skip_and_two_sentences_in_one_breath(tmp_path, capsys):

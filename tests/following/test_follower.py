@@ -111,6 +111,18 @@ def test_the_model_reads_past_a_pauses_stop_and_a_spoken_mark_and_translates_no_
     assert set(translated) <= {0, 1}
 
 
+def test_a_near_twin_that_reads_well_does_not_hide_the_right_segment(translator):
+    things = ["hoe was too short", "doorway was too low", "bed was too short", "bicycle was too short"]
+    follower = Follower([f"His {thing}." for thing in things], ("en", "fr"), None, translator)
+    spoken = [
+        "Sa porte d'entrée était trop basse.",
+        "Son lit est trop court.",
+        "Sa bicyclette était trop petite.",
+    ]
+    takes = follower.locate([phrase.split() for phrase in spoken], Bookmark(0)).takes
+    assert [take.segment for take in takes] == [1, 2, 3]
+
+
 def test_the_model_reads_each_sentence_of_a_long_segment(translator):
     source, words = " ".join(source for source, _ in PAIRS[:4]), " ".join(FRENCH[:4]).split()
     reader = ModelReader(translator, [source, PAIRS[MAYOR][0]], ("en", "fr"), DEFAULTS)

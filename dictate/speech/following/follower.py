@@ -39,9 +39,8 @@ class Follower:
         if phrases and phrases[-1]:
             self._learn_length()
         moves = Moves(len(self._segments), bookmark.done, self._options)
-        takes = TakeSearch(self._segments, moves, Phrases(phrases, self._options), self._options).takes(
-            bookmark.last
-        )
+        search = TakeSearch(self._segments, moves, Phrases(phrases, self._options), self._options)
+        takes = search.takes(bookmark.last)
         self._expected = self._predict(takes, moves, bookmark.last)
         return Located(takes, self._expected)
 

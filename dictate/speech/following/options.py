@@ -74,11 +74,12 @@ class FollowingOptions:
     beam_for_ending: float = 2.5  # the same for a take to begin, but after a pause or a stop
     skim_weight: float = 1.3  # of a skimmed score, in the estimate of what reading would give
     words_skimmed: int = 16  # from where a take may begin
+    early_end: float = 0.6  # or up to a pause or a stop, from this share of the segment's length on
     shortlist: int = 9  # segments that may then be read, after a pause or a stop; elsewhere, one
     hope: float = 0.8  # what reading is hoped to add to a skimmed word there,
-    faint_hope: float = 0.0  # and elsewhere,
     words_hoped: int = 8  # for up to this many words,
     margin: float = 1.0  # plus this for the whole take
+    level_margin: float = 2.0  # behind the leading segment's estimate, within which a rival is read
 
 
 DEFAULTS = FollowingOptions()

@@ -31,6 +31,14 @@ class Phrases:
         """Count the letters of a take from `start`, up to and including each word."""
         return np.asarray(self._offsets[start + 1 :] - self._offsets[start])
 
+    def surely_within(self, start: int, lengths: Scores) -> NDArray[np.intp]:
+        """Count, for each of `lengths`, the words before a take of that length may well have ended."""
+        spoken, ends = self.letters_from(start), self._breaks_after(start) - start
+        first_end = np.searchsorted(spoken[ends - 1], self._options.early_end * lengths).clip(
+            max=len(ends) - 1
+        )
+        return np.asarray(np.minimum(ends[first_end], np.searchsorted(spoken, lengths) + 1))
+
     def stops(self, start: int, length: float) -> list[int]:
         """List the ends of the phrases that a take of about `length` letters can reach, and its furthest."""
         most = self._options.longest * (length + self._options.length_slack)
@@ -43,7 +51,7 @@ class Phrases:
 
     def least_length_costs(self, start: int, lengths: Scores) -> Scores:
         """Return, for each of `lengths`, the cost of the best end at a pause or a stop."""
-        ends = np.flatnonzero([*self.breaks[start + 1 :], True]) + start + 1
+        ends = self._breaks_after(start)
         return np.asarray(
             self._length_costs(start, ends, lengths).min(axis=0).clip(max=self._options.unfinished)
         )
@@ -53,6 +61,10 @@ class Phrases:
         shares = (self._offsets[start:-1] - self._offsets[start]) / length
         costs = self._options.going_on * np.interp(shares, self._options.long_enough, (0, 1))
         return np.where(self._after_pause[start:], costs, 0.0).cumsum()
+
+    def _breaks_after(self, start: int) -> NDArray[np.intp]:
+        """List the later words that follow a pause or a stop, and the end of the speech."""
+        return np.flatnonzero([*self.breaks[start + 1 :], True]) + start + 1
 
     def _length_costs(self, start: int, ends: NDArray[np.intp], lengths: Scores) -> Scores:
         """Return a row for each of `ends` and a column for each of `lengths`."""

@@ -49,6 +49,7 @@ class TakeSearch:
         self._under_way: list[dict[int, float]] = [{} for _ in range(size)]  # unfinished takes, by segment
         self._best = np.full(size, -np.inf)  # of both kinds
         self._begun: list[dict[int, float]] = [{} for _ in range(size)]  # takes' first scores, by segment
+        self._leading: tuple[Take, ...] = ()  # the best path of the last sweep
 
     def takes(self, last: int) -> tuple[Take, ...]:
         """Find the best path that follows segment `last`. Its last take may be unfinished."""
@@ -56,7 +57,7 @@ class TakeSearch:
         self._sweep(at_breaks=1, elsewhere=0)
         self._sweep(at_breaks=self._options.shortlist, elsewhere=0)
         self._sweep(at_breaks=self._options.shortlist, elsewhere=1)
-        return max(self._ended[-1].values(), key=_SCORE).takes
+        return self._leading
 
     def _sweep(self, *, at_breaks: int, elsewhere: int) -> None:
         """Extend the paths from each word in turn, by up to so many segments."""
@@ -69,7 +70,8 @@ class TakeSearch:
             if is_break and (may_end or at_breaks > 1):
                 self._begin_takes(paths, start, at_breaks, options.hope)
             elif may_end and elsewhere:
-                self._begin_takes(paths, start, elsewhere, options.faint_hope)
+                self._begin_takes(paths, start, elsewhere, 0.0)
+        self._leading = max(self._ended[-1].values(), key=_SCORE).takes
 
     def _keep(self, end: int, path: _Path) -> None:
         """Keep a path whose last take has ended, if no better one leaves the translator in the same state."""
@@ -100,18 +102,23 @@ class TakeSearch:
     def _worth_reading(self, arrivals: Scores, start: int, shortlist: int, hope: float) -> Iterator[int]:
         """Yield the segments that may begin at a word, given the score with which each would.
 
-        Each is weighed only when its turn comes, so one that has read well spares its rivals."""
+        Each is weighed only when its turn comes, so one that has read well spares its rivals. But a near
+        twin reads well too, so those that skim as well as the leading path's segment are always read."""
         options, speech, lengths = self._options, self._speech, self._segments.lengths
         skimmed = self._segments.skim(speech.words[start : start + options.words_skimmed])
-        counts = np.searchsorted(speech.letters_from(start), lengths).clip(max=len(skimmed) - 1) + 1
+        counts = speech.surely_within(start, lengths).clip(max=len(skimmed))
         fits = skimmed[counts - 1, np.arange(len(counts))]
         estimates = arrivals + options.skim_weight * fits - speech.least_length_costs(start, lengths)
         astray = max(path.score for path in self._ended[start + 1].values() if path.is_astray)
+        leader = next((take.segment for take in self._leading if take.start == start), None)
+        if leader is not None:
+            yield int(arrivals.argmax())  # the likeliest move, however it skims
         for segment in np.argsort(-estimates, kind="stable")[:shortlist].tolist():
             end = start + counts[segment]
             hoped = estimates[segment] + options.margin + hope * min(counts[segment], options.words_hoped)
             promising = hoped > max(self._best[end], astray)
-            if promising or self._began_too_early(segment, arrivals[segment], start, end):
+            level = leader is not None and estimates[segment] > estimates[leader] - options.level_margin
+            if promising or level or self._began_too_early(segment, arrivals[segment], start, end):
                 yield segment
 
     def _began_too_early(self, segment: int, arrival: float, start: int, end: int) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from dictate.audio.activity import FRAME
 from dictate.evidence.context import Context
@@ -13,32 +12,26 @@ from dictate.speech.following.cutting import frame_before
 from dictate.speech.following.takes import Bookmark, Take
 from dictate.speech.protocol import AudioStream, Burst, Models, StreamEvent, Utterance
 from dictate.speech.results import Recognition
-from dictate.workbench.following import UNAIDED
+from dictate.workbench.following import UNAIDED, FollowedModels
 from dictate.workbench.voice.command_redecoding import reconsidered
 
 _HISTORY = 150  # words of the open row that the follower is shown
 
 
-class InterceptedModels:
+class InterceptedModels(FollowedModels):
     """`Models` whose stream goes to `intercept`, and listens for `expected` rather than the editor's row."""
 
     def __init__(self, models: Models) -> None:
-        self.models = models
+        super().__init__(models)
         self.expected = UNAIDED
         self.intercept: Callable[[StreamEvent], None] = lambda event: None
         self.is_routing: Callable[[], bool] = lambda: False
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.models, name)
 
     def open_stream(
         self, context: Callable[[], Context], on_event: Callable[[StreamEvent], None]
     ) -> AudioStream:
         self.pass_on = on_event
         return self.models.open_stream(lambda: self.expected, lambda event: self.intercept(event))
-
-    def look_ahead(self, upcoming: Sequence[Context]) -> None:
-        """Ignore the workbench's guess. Its rows are what has been spoken, not what will be."""
 
     def settle(self, bursts: Sequence[Burst], context: Context) -> Recognition | None:
         """Give way to speech that is still being routed, which the workbench does not yet know of."""

@@ -10,8 +10,9 @@ from dictate.audio.samples import RATE, Samples
 from dictate.evidence.context import Context
 from dictate.language.commands import Action, parse_command
 from dictate.language.writing import write
+from dictate.speech.following.similarity import letters
 from dictate.speech.following.takes import Take
-from dictate.speech.protocol import Burst, Utterance
+from dictate.speech.protocol import Burst, Models, Utterance
 from dictate.speech.results import Recognition
 from dictate.workbench.bench import Workbench
 from dictate.workbench.drafted import Drafted, Unplaced
@@ -44,22 +45,24 @@ class Drafter:
     """Drafts from one recording. Each take is stored together with how far the recording has been used."""
 
     def __init__(
-        self, bench: Workbench, time: RecordingTime, recording: AudioFile, progress: Drafted
+        self, bench: Workbench, models: Models, time: RecordingTime, recording: AudioFile, progress: Drafted
     ) -> None:
         self._bench, self._time, self._recording = bench, time, recording
-        self._job, self._editor, self._models = bench.job, bench.editor, bench.aids.models
+        self._job, self._editor, self._models = bench.job, bench.editor, models
         self.progress = progress
         self._origin = time.now - progress.seconds  # the time at which the recording began
         self._tracker = job_tracker(bench, self._job.position.get(progress.segment, -1))
+        self._expected = self._tracker.add([])  # the segment that the next chunk most likely translates
         self._tape = Tape()
         self._second_pass = self._models.load_second_pass()
 
     def run(self, on_progress: Callable[[float], None]) -> None:
         """Draft the rest of the recording. `on_progress` is told how many of its seconds have been heard."""
-        expected = self._tracker.add([])
-        for chunk in chunks(self._recording.path, round(self.progress.seconds * RATE)):
-            context = self._context(expected)
-            self._look_ahead(expected)
+        for chunk in chunks(
+            self._recording.path, round(self.progress.seconds * RATE), self._expected_seconds
+        ):
+            context = self._context()
+            self._look_ahead()
             heard = self._models.recognise(chunk.audio, context)
             if self._is_command(heard, context):
                 self._use(self._tracker.release(keep=0))
@@ -67,21 +70,26 @@ class Drafter:
                 self._store(min(chunk.span[1] / RATE, self._recording.seconds))
             elif heard.words:
                 self._tape.add(chunk, context, heard)
-                expected = self._tracker.add([word.text for word in heard.words])
+                self._expected = self._tracker.add([word.text for word in heard.words])
                 self._use(self._tracker.release(keep=_OPEN_TAKES))
             on_progress(chunk.span[1] / RATE)
         self._use(self._tracker.release(keep=0))
         self._time.now = self._origin + self._recording.seconds
         self._store(self._recording.seconds)
 
-    def _look_ahead(self, expected: int | None) -> None:
+    def _look_ahead(self) -> None:
         """Have the MT work on the next segment while this one is heard. A jump would waste any more."""
-        if expected is not None:
+        if (expected := self._expected) is not None:
             self._models.look_ahead(list(map(source_of, self._job.segments[expected : expected + 2])))
 
-    def _context(self, index: int | None) -> Context:
+    def _expected_seconds(self) -> float:
+        """Estimate how long the rest of the expected segment will take to say."""
+        context = self._context()
+        return self._tape.pace * max(letters(context.source) - letters(context.before), 0)
+
+    def _context(self) -> Context:
         """Return what the next chunk is expected to continue."""
-        if index is None:
+        if (index := self._expected) is None:
             return UNAIDED
         takes = self._tracker.takes
         before = self._tape.text(takes[-1].start) if takes and takes[-1].segment == index else ""

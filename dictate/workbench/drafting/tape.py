@@ -1,17 +1,21 @@
 """A recording, cut at its pauses, and the stretch of it whose words have not yet been written."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dictate.audio.activity import FRAME
-from dictate.audio.endpointing import Chunk, Endpointer
+from dictate.audio.endpointing import Chunk, Cut, Endpointer
 from dictate.audio.files import stream_audio
 from dictate.audio.samples import RATE
 from dictate.evidence.context import Context
 from dictate.speech.following.cutting import frame_before
+from dictate.speech.following.similarity import letters
 from dictate.speech.results import Recognition
+
+_NEARLY = 0.8  # of a chunk's expected length
+_PRIOR_PACE = 8.0, 100  # seconds and letters, which count until the speaker's own outweigh them
 
 
 @dataclass(frozen=True)
@@ -28,17 +32,29 @@ def examine(path: Path) -> AudioFile:
         return AudioFile(path, hashlib.file_digest(file, "sha256").hexdigest(), samples / RATE)
 
 
-def chunks(path: Path, first: int = 0) -> Iterator[Chunk]:
+def chunks(path: Path, first: int, expected_s: Callable[[], float]) -> Iterator[Chunk]:
     """Yield the speech from sample `first` on. Its starts count from the beginning of the recording.
 
-    It is cut as live speech is. Shorter pauses would split most sentences, which must then be heard twice."""
-    endpointer, position = Endpointer(), 0
-    for block in stream_audio(path):
-        for cut in endpointer.feed(block[max(first - position, 0) :]):
-            if cut.chunk:
-                yield replace(cut.chunk, start=first + cut.chunk.start)
-        position += len(block)
-    yield from (replace(cut.chunk, start=first + cut.chunk.start) for cut in endpointer.flush() if cut.chunk)
+    A segment in two chunks must be heard twice, and two in one chunk are heard badly. So a short pause
+    ends a chunk only near the length that is expected of it, and otherwise it is cut as live speech is."""
+    endpointer = Endpointer()
+    usual = endpointer.long_chunk
+
+    def cuts() -> Iterator[Cut]:
+        position = 0
+        for block in stream_audio(path):
+            yield from endpointer.feed(block[max(first - position, 0) :])
+            position += len(block)
+        yield from endpointer.flush()
+
+    def expect() -> None:
+        endpointer.long_chunk = min(round(_NEARLY * expected_s() * RATE / FRAME), usual)
+
+    expect()
+    for cut in cuts():
+        if cut.chunk:
+            yield replace(cut.chunk, start=first + cut.chunk.start)
+            expect()
 
 
 @dataclass(frozen=True)
@@ -56,10 +72,18 @@ class Tape:
     def __init__(self) -> None:
         self._held: list[tuple[int, Chunk, Context, Recognition]] = []  # each after its first word's number
         self._count = 0
+        self._seconds, self._letters = _PRIOR_PACE
+
+    @property
+    def pace(self) -> float:
+        """The speaker's seconds for each letter."""
+        return self._seconds / self._letters
 
     def add(self, chunk: Chunk, context: Context, recognition: Recognition) -> None:
         self._held.append((self._count, chunk, context, recognition))
         self._count += len(recognition.words)
+        self._seconds += chunk.seconds
+        self._letters += letters(recognition.text)
 
     def text(self, start: int) -> str:
         """Return the words from number `start` on."""
