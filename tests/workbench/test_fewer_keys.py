@@ -100,3 +100,12 @@ def test_an_alternative_keeps_the_tags_among_its_words(start):
     keys(bench, "Les ⟦1⟧chat⟦/1⟧.")
     bench.aids.models.alternatives = lambda *_: [Alternative(0, 2, "Ces chats !", 0.5)]
     assert [each.text for each in bench.corrector.options_at(0)] == ["Ces ⟦1⟧chats⟦/1⟧ !"]
+
+
+def test_fixes_are_withdrawn_if_the_text_changes_under_them(start):
+    bench = start("The cat sleeps.")
+    say(bench, "Le chas dort.", (2, 3, "dors."))
+    do(bench, bench.corrector.show_labels)
+    assert bench.corrector.fixes
+    bench.editor.amend(3, 7, "chaton", "d" * 6)
+    assert not bench.corrector.fixes

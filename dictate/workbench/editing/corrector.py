@@ -24,6 +24,7 @@ class Corrector:
         self._listed = -1  # the editor's step at which they were opened
         self._labels: dict[str, Label] = {}
         self._fixes: dict[int, Option] = {}
+        self._fixes_fit = ""  # the translation that they count their characters in
         self.ghost = ""  # the completion that has labels too
         self._labelled = -1  # the same for the labels
         self._jumped = -1  # and for a list that a label opened
@@ -70,7 +71,7 @@ class Corrector:
     @property
     def fixes(self) -> dict[int, Option]:
         """The segment's likeliest fixes, by their numbers. They are open for as long as the labels are."""
-        return self._fixes if self.labels else {}
+        return self._fixes if self.labels and self._fixes_fit == self._editor.segment.target else {}
 
     @property
     def numbered(self) -> dict[int, Option]:
@@ -87,7 +88,7 @@ class Corrector:
         editor.log(Kind.CURSOR, at=editor.cursor, fix=editor.recognised(0, len(segment.target)))
         self._labels, self._labelled, self._fixes = labels, editor.steps, {}
         if Origin.DICTATED in segment.origins and not self.ghost:
-            work, then = Offers(segment, self._aids).likely_fixes, partial(self._show_fixes, editor.steps)
+            work, then = Offers(segment, self._aids).likely_fixes, partial(self._show_fixes, segment.target)
             self._aids.tasks.run("fixes", work, then, latest="fixes")
 
     def jump(self, key: str) -> None:
@@ -139,13 +140,13 @@ class Corrector:
         if number not in self.numbered:
             raise InputError(f"There is no choice {number}.")
         editor, choice = self._editor, self.numbered[number]
-        by_label = editor.steps in (self._labelled, self._jumped)
+        before, by_label = editor.segment.target, editor.steps in (self._labelled, self._jumped)
         origin = Origin.AUTOMATIC if self.suggesting and not self.fixes else Origin.COMPLETED
         fix = editor.recognised(choice.start - 1, choice.end + 1)
         editor.splice(Kind.PICK, choice.start, choice.end, choice.text, origin, fix=fix, detail=str(number))
         if by_label:
             self._labelled, self.ghost = editor.steps, ""
-            self._keep_keys(choice)
+            self._keep_keys(before, choice)
 
     def close(self) -> None:
         self._listed = self._labelled = self._jumped = -1
@@ -167,14 +168,15 @@ class Corrector:
             work = partial(offers.revisions, certain)
             self._aids.tasks.run("improve", work, partial(self._revise, segment), latest="revise")
 
-    def _show_fixes(self, asked_at: int, fixes: list[Option]) -> None:
-        if self._labelled == asked_at:
-            self._fixes = dict(enumerate(fixes, 1))
+    def _show_fixes(self, target: str, fixes: list[Option]) -> None:
+        self._fixes, self._fixes_fit = dict(enumerate(fixes, 1)), target
 
-    def _keep_keys(self, change: Option) -> None:
+    def _keep_keys(self, before: str, change: Option) -> None:
         """Follow a change of the text. Other fixes and words keep their keys, which may have been read."""
-        self._fixes = surviving(self._fixes, change)
-        self._labels = labelled(self._editor.segment.target, change.start, surviving(self._labels, change))
+        target = self._editor.segment.target
+        if self._fixes_fit == before:
+            self._fixes, self._fixes_fit = surviving(self._fixes, change), target
+        self._labels = labelled(target, change.start, surviving(self._labels, change))
 
     def _stops(self) -> list[Heard]:
         if not (doubts := self.doubts):
@@ -213,7 +215,7 @@ class Corrector:
         editor, old = self._editor, self._editor.segment
         start, end = option.start, option.start + len(option.text)
         editor.splice(Kind.AUTO, start, option.end, option.text, Origin.DICTATED, fix=False, detail="revise")
-        self._keep_keys(option)
+        self._keep_keys(old.target, option)
         gone = [word for word in old.heard if option.start <= word.start < option.end]
         if gone and option.text:
             seconds = gone[0].seconds[0], gone[-1].seconds[1]
