@@ -115,6 +115,7 @@ def dictate(args, *arguments):
 
 
 def draft(args, rows, spoken, folder):
+    write_catalogue(folder / "text.po", rows)
     write_wav(folder / "talk.wav", (np.pad(audio, (0, int(pause * RATE))) for _, audio, pause in spoken))
     seconds = sum(len(audio) / RATE + pause for _, audio, pause in spoken)
     began = time.monotonic()
@@ -232,8 +233,11 @@ def anywhere(args, rows, spoken, folder):
     resources = partial(Resources.throwaway, "en", "fr", learning=False)
     results = {}
     for name, run in (("anywhere", dictate_anywhere), ("open", dictate_open)):
-        os.environ["DICTATE_HOME"] = str(folder / name)
-        waits, texts = results[name] = tuple(zip(*run(args, spoken, folder, setup, resources), strict=True))
+        own = folder / name  # with its own MT cache, and no job of the other's to be found
+        own.mkdir()
+        os.environ["DICTATE_HOME"] = str(own)
+        write_catalogue(own / "text.po", rows)
+        waits, texts = results[name] = tuple(zip(*run(args, spoken, own, setup, resources), strict=True))
         print(f"{name}: WER {word_error_rate([rows[at].reference for at, *_ in spoken], texts)}", flush=True)
         (folder / f"{name}.txt").write_text("\n".join(texts), encoding="utf-8")
     if not args.unpaced:
@@ -257,7 +261,6 @@ def main():
     rows, pools = document(args.data, into_english=False)
     folder = Path(tempfile.mkdtemp(prefix="following-"))
     os.environ["DICTATE_HOME"] = str(folder)
-    write_catalogue(folder / "text.po", rows)
     print(f"The files are kept in {folder}")
     run = draft if args.command == "draft" else anywhere
     run(args, rows, list(clips(rows, pools[False, "stories"], args.minutes)), folder)

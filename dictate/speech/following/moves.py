@@ -27,7 +27,7 @@ class Moves:
     def costs(self, last: int) -> Scores:
         """Return the cost of going to each segment from segment `last`."""
         count, options = len(self._done), self._options
-        costs = np.full(count, options.jump + math.log(count))
+        costs = np.full(count, options.jump + math.log1p(count))
         for step, cost in self._steps.items():
             if 0 <= last + step < count:
                 costs[last + step] = min(costs[last + step], cost)

@@ -137,9 +137,8 @@ class TakeSearch:
         endings = speech.length_costs(start, length)
         done, peak = start, -np.inf
         for stop in speech.stops(start, length):
-            scores = (
-                arrival.score + self._segments.read(segment, speech.words[start:stop]) - costs[: stop - start]
-            )
+            fits = self._segments.read(segment, speech.words[start:stop])
+            scores = arrival.score + fits - costs[: len(fits)]
             for end in range(done + 1, stop + 1):
                 at = end - start - 1
                 score, ended = scores[at], scores[at] - endings[at]
