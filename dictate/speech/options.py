@@ -156,6 +156,7 @@ class DisfluencyOptions:
 
     longest_reparandum: int = 6  # words that a repair may replace
     longest_retrace: int = 24  # the same when the repair begins with the same words
+    repeated_function_word: float = -7.0  # log frequency above which a word said twice is hardly emphasis
     sure_aside_words: int = 4  # an aside this long, which no translation holds, is no part of the text
     aside_distance: float = 0.25  # share of phonemes by which a common aside may have been misheard
     max_drop_evidence: float = 12.0  # nats that any one of the MT's scores may count for

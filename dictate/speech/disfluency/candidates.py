@@ -61,6 +61,7 @@ class CandidateFinder:
         self._language = language = expectation.language
         self._expected = "".join(f" {bare(text)} ." for text, _ in expectation.texts)
         self._rules = profile.load(language).disfluencies
+        self._frequency = expectation.lexicon.log_frequency
         self._keys = [bare(word) for word in words]
         self._sounds = [sound(written.parts(word)[1], language) or bare(word) for word in words]
         self._dictated_marks = SpokenMarks(expectation.context, language, words).spoken
@@ -165,6 +166,7 @@ class CandidateFinder:
             Feature.BIAS: 1.0,
             Feature.REPEATED: float(retraced == length),
             Feature.SET_OFF: float(retraced == length and bool(closings[-1])),
+            Feature.EMPHATIC: float(retraced == length and self._may_be_emphatic(start, end + length)),
             Feature.DOUBLED: float(doubled),
             Feature.EXPECTED: float(retraced == length and f" {said_twice} " in self._expected),
             Feature.RETRACED: math.sqrt(min(retraced, 4)),
@@ -177,6 +179,15 @@ class CandidateFinder:
             Feature.CROSSES_SENTENCE: float(any(stops[:-1]) and retraced < length),
             Feature.RESTART: float(written.opens_sentence(self._words, start)),
         }
+
+    def _may_be_emphatic(self, start: int, end: int) -> bool:
+        """Tell whether a repetition may be meant, as in "a big big house" or "Bora Bora".
+
+        A speaker who is planning repeats function words, and then goes on (Clark and Wasow 1998).
+        """
+        first = written.elision(self._keys[start])
+        is_function_word = first[0] or self._frequency(first[1]) > self._options.repeated_function_word
+        return not is_function_word or end == len(self._words)
 
     def _retraced(self, start: int, interruption: int, end: int) -> int:
         """Count the reparandum's first words that the repair says again."""

@@ -68,7 +68,8 @@ def _is_safe(candidate: Candidate, options: Options) -> bool:
     hesitated = has(Feature.LONG_PAUSE) or has(Feature.FILLED_PAUSE)
     if has(Feature.REPEATED):
         is_grammar = has(Feature.DOUBLED) or has(Feature.EXPECTED) or has(Feature.EDITING_TERM)
-        return not is_grammar and bool(hesitated or not has(Feature.SET_OFF))
+        may_be_meant = has(Feature.SET_OFF) or has(Feature.EMPHATIC)
+        return not is_grammar and bool(hesitated or not may_be_meant)
     retraces_all_but_one = (
         candidate.features[Feature.REPLACED] == 1 and candidate.features[Feature.RETRACED] > 1
     )

@@ -77,6 +77,7 @@ class Feature(StrEnum):
     UNDELIMITED = "undelimited"
     REPEATED = "repeated"
     SET_OFF = "set_off"
+    EMPHATIC = "emphatic"
     RETRACED = "retraced"
     REPLACED = "replaced"
     FRAGMENT = "fragment"
