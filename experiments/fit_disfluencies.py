@@ -2,8 +2,10 @@
 
 python experiments/fit_disfluencies.py ../shared/data FOLDER
 
-The texts are human translations with their real sources. They are written as Whisper writes hesitant speech,
-with stray stops and capitals at the pauses and some misheard words. FOLDER keeps the MT's scores.
+The texts are human translations with their real sources. In a rewording, the MT's words for a phrase give way
+to the translator's, or the other way round, as when one synonym replaces another. All are written as
+Whisper writes hesitant speech, with stray stops and capitals at the pauses and some misheard words.
+FOLDER keeps the MT's scores.
 """
 
 import pickle
@@ -13,6 +15,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +42,7 @@ from dictate.study.fitting import Vector, matrix, minimised
 from dictate.tables import read_table
 
 KINDS = ["pause"] * 7 + ["repeat"] * 2 + ["repair"] * 3 + ["announced", "announced", "fragment", "aside"]
+REWORDINGS = ["rewording", "rewording", "announced rewording"]
 TERMS = {
     "fr": ["non,", "pardon,", "enfin,", "non, pardon,"],
     "de": ["nein,", "ich meine,", "Entschuldigung,"],
@@ -53,9 +57,10 @@ PRIOR = {
     "expected": -8.0, "retraced": 3.0, "replaced": -0.3, "fragment": 1.5, "ends_sentence": -0.7,
     "ends_clause": -0.7, "crosses_sentence": -4.0, "restart": -0.5, "next_sentence": -5.0,
     "continuation_gain": 0.3, "repair_support": 0.3, "run_on_support": -0.3, "lost_support": -0.5,
-    "lost_strays": 1.5, "editing_support": -1.0,
+    "lost_strays": 1.5, "rivalry": 0.3, "listed": -1.5, "editing_support": -1.0,
 }  # fmt: skip
 STIFFNESS = 2.0
+PAUSE_WEIGHT = 4.0  # real speech has far more plain pauses than these texts, and a lost word costs most
 
 
 @dataclass(frozen=True)
@@ -78,11 +83,14 @@ def misheard(word: str, language: str, chance: random.Random, rate: float) -> st
 
 
 def disfluent(
-    words: list[str], others: list[str], kind: str, language: str, chance: random.Random
+    words: list[str], others: list[str], kind: str, language: str, chance: random.Random, at: int = 0
 ) -> tuple[list[str], dict[int, Hesitation]]:
-    """Return the words with one disfluency, and the pauses in front of them."""
+    """Return the words with one disfluency, and the pauses in front of them.
+
+    A rewording says all of `others` in front of word `at`. Any other kind chooses its own place.
+    """
     marks = [n for n in range(1, len(words)) if written.parts(words[n - 1])[2]]
-    at = chance.randrange(1, len(words))
+    at = at or chance.randrange(1, len(words))
     if kind == "pause":  # often at a mark, or where the text itself repeats a word, which is hardest
         echoes = [n for n in range(1, len(words)) if bare(words[n]) in map(bare, words[max(0, n - 6) : n])]
         at = chance.choice(chance.choice([marks, echoes, echoes, []]) or [at])
@@ -90,7 +98,9 @@ def disfluent(
         kind, chance.choice([0, 0, 1, 1, 2, 3])
     )
     said, rest = words[:at], words[max(0, at - back) :]
-    if kind in ("repair", "announced"):
+    if kind in REWORDINGS:
+        said += others
+    elif kind in ("repair", "announced"):
         first = chance.randrange(len(others))
         said += [
             written.uncapitalised(written.parts(word)[1])
@@ -101,16 +111,15 @@ def disfluent(
         said.append(core[: max(2, len(core) // 2)])
     said[-1] = misheard(said[-1], language, chance, 0.15)
     rest = [misheard(word, language, chance, 0.05) for word in rest]
-    strength = chance.choices(list(Hesitation), [0, 1, 6, 1] if kind != "repeat" else [2, 1, 5, 1])[0]
+    strength = chance.choices(list(Hesitation), [0, 2, 6, 1] if kind != "repeat" else [2, 1, 5, 1])[0]
     if not written.parts(said[-1])[2] and strength:
         said[-1] += chance.choices(
             ["", ",", ".", "..."], [7, 2, 2, 0.5] if kind == "pause" else [3, 4, 3, 1]
         )[0]
     if said[-1].endswith("."):
         rest[0] = written.capitalised(rest[0])
-    between = {"announced": chance.choice(TERMS[language]), "aside": chance.choice(ASIDES[language])}.get(
-        kind, ""
-    ).split()
+    phrases = TERMS if "announced" in kind else ASIDES if kind == "aside" else {language: [""]}
+    between = chance.choice(phrases[language]).split()
     pauses = {
         n: chance.choice([Hesitation.SHORT_PAUSE, Hesitation.LONG_PAUSE])
         for n in marks
@@ -132,6 +141,19 @@ def texts(data: Path) -> Iterator[tuple[str, bool, str, str]]:
             yield language, zlib.crc32(row["doc"].encode()) % 2 == 0, row["source"], row["reference"]
 
 
+def rewording(words: list[str], other: list[str], chance: random.Random) -> tuple[int, list[str]] | None:
+    """Choose a place where another translation has a few other words, and return it with those words."""
+    steps = SequenceMatcher(
+        None, list(map(bare, words)), list(map(bare, other)), autojunk=False
+    ).get_opcodes()
+    found = [
+        (start, [written.parts(word)[1] for word in other[first:last]])
+        for kind, start, end, first, last in steps
+        if kind == "replace" and start > 0 and max(end - start, last - first) <= 3
+    ]
+    return chance.choice(found) if found else None
+
+
 def cases(data: Path) -> Iterator[Case]:
     chance, previous = random.Random(1), ["chose"]
     translators = {language: load_translator(None, "en", language) for language in TERMS}
@@ -139,15 +161,21 @@ def cases(data: Path) -> Iterator[Case]:
         words, kind = written.split(reference), chance.choice(KINDS)
         if not 4 <= len(words) <= 30:
             continue
-        said, pauses = disfluent(words, chance.choice([previous, previous, words]), kind, language, chance)
-        # The MT's text costs more than all the scoring, and matters only to tell sentences apart.
-        several = len(split_sentences(source, "en")) > 1
-        translations = translators[language].translate(source, 1) if several else [Translation(source, 1.0)]
-        expectation = Expectation(
-            Context(0, source), language, translations, None, translators[language].reader
-        )
-        found = [each for each, _ in scored_candidates(said, pauses, expectation, DEFAULTS)]
-        yield Case(kind, tuning, said, list(map(bare, words)), found)
+        # The MT's text costs more than all the scoring. It tells sentences apart, and supplies rewordings.
+        reworded = kind == "pause"
+        translated = reworded or len(split_sentences(source, "en")) > 1
+        translator = translators[language]
+        translations = translator.translate(source, 1) if translated else [Translation(source, 1.0)]
+        made = [(kind, words, chance.choice([previous, previous, words]), 0)]
+        if reworded:
+            meant, other = chance.sample([words, written.split(translations[0].text)], 2)
+            if place := rewording(meant, other, chance):
+                made.append((chance.choice(REWORDINGS), meant, place[1], place[0]))
+        expectation = Expectation(Context(0, source), language, translations, None, translator.reader)
+        for kind, meant, others, at in made:
+            said, pauses = disfluent(meant, others, kind, language, chance, at)
+            found = [each for each, _ in scored_candidates(said, pauses, expectation, DEFAULTS)]
+            yield Case(kind, tuning, said, list(map(bare, meant)), found)
         previous = words
 
 
@@ -161,10 +189,11 @@ def fitted(examples: list[Case], start: Features) -> Features:
 
     def log_loss(values: Vector) -> tuple[float, Vector]:
         loss, gradient = 0.0, np.zeros(len(values))
-        for features, right in tables:
+        for case, (features, right) in zip(examples, tables, strict=True):
+            weight = PAUSE_WEIGHT if case.kind == "pause" else 1.0
             shares = softmax(features @ values) + 1e-300
-            loss -= np.log(shares[right].sum())
-            gradient += (shares - shares * right / shares[right].sum()) @ features
+            loss -= weight * np.log(shares[right].sum())
+            gradient += weight * (shares - shares * right / shares[right].sum()) @ features
         return loss, gradient
 
     return minimised(log_loss, start, STIFFNESS)
@@ -196,7 +225,7 @@ def main(data: Path, folder: Path) -> None:
         kept.write_bytes(pickle.dumps(list(cases(data))))
     examples, shipped = pickle.loads(kept.read_bytes()), weights.shipped_file()
     values = fitted([case for case in examples if case.tuning], PRIOR)
-    for name, own in (("Before", PRIOR), ("After", values)):
+    for name, own in (("Before", shipped.disfluencies), ("After", values)):
         print(name, "on the other documents:", end=" ")
         report([case for case in examples if not case.tuning], own)
     weights.save(replace(shipped, disfluencies=values), weights.SHIPPED)

@@ -67,12 +67,14 @@ def measured(
     for size, peer in peers.items():
         transcripts = peer.transcripts(audio, language, lambda: translations[0].text)
         texts[f"{size} plain"], texts[f"{size} prompted"] = transcripts
-    unaided = texts.get("small plain", "")
-    for name, recognise in OURS.items():
+    for (name, recognise), size in zip(OURS.items(), PEERS, strict=True):
+        unaided = texts.get(f"{size} plain", "")
         heard = recognise(service, audio, context)
         texts[name] = written_text([heard], row.source, translations, language, clips.source)
         own = doubts(heard, row.reference, language)
         own["swayed"] = swayed_words(row.reference, unaided, texts[name], expected, language)
+        if show and own["swayed"]:
+            print(f"{row.id}, {name}: {own['swayed']} swayed from: {unaided}")
         own["dropped"] = len(heard.verbatim.words) - len(heard.words)
         counts.update({f"{name} {kind}": count for kind, count in own.items()})
         if show and errors(texts[name]).total:
@@ -90,7 +92,7 @@ def doubts(heard: Recognition, reference: str, language: str) -> dict[str, int]:
 
 
 def swayed_words(reference: str, unaided: str, ours: str, expected: str, language: str) -> int:
-    """Count the words that the plain small peer has right, and that became a word of the source or its MT."""
+    """Count the words that the same Whisper has right unaided, and that became a word of the source or MT."""
     wanted, without, aided = (words_of(text, language) for text in (reference, unaided, ours))
     missed = {step.src_pos for step in Levenshtein.editops(wanted, without) if step.tag != "insert"}
     vocabulary = set(words_of(expected, language))

@@ -1,8 +1,9 @@
-"""Dictate for an hour through a virtual microphone, and watch memory and waits (Linux, with PulseAudio).
+"""Dictate for a long time through a virtual microphone, and watch memory and waits (Linux, with PulseAudio).
 
     python -m experiments.soak ../shared/data/stories-fr/manifest.tsv --from en --to fr
 
-Enter is pressed as each recording ends, and the wait runs until the segment shows as done.
+Enter is pressed 0.3 s after the last word, and the wait runs until the segment shows as done. Afterwards
+faster-whisper small is timed on some of the same clips.
 """
 
 import argparse
@@ -16,15 +17,25 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from dictate.audio.activity import FRAME, voiced_frames
 from dictate.audio.files import read_audio
-from dictate.audio.samples import RATE
+from dictate.audio.samples import RATE, Samples
 from dictate.cli import options
 from dictate.study.manifest import read_manifest
+from dictate.study.transcription import STOP_AFTER_S
+from experiments.peer import Peer
 from experiments.terminal import Program
 from tests.virtual_microphone import VirtualMicrophone
 
 PERIODS = 6
 READING_S = 1.5  # before each segment is spoken
+LOADING_S = 15  # for the second model, which loads behind the screen
+COMPARED = 24  # clips
+
+
+def until_the_key(audio: Samples) -> Samples:
+    end = (int(np.flatnonzero(voiced_frames(audio))[-1]) + 1) * FRAME + int(STOP_AFTER_S * RATE)
+    return np.pad(audio[:end], (0, max(0, end - len(audio))))
 
 
 def main(folder: Path) -> None:
@@ -45,15 +56,17 @@ def main(folder: Path) -> None:
     microphone.hum()
     languages = "--from", args.source_language, "--to", args.target_language
     program = Program("-m", "dictate", "open", folder / "job.po", *languages)
+    every = []
     try:
         program.wait("Listening")
+        program.wait(None, LOADING_S)
         screen, spoken = psutil.Process(program.process.pid), enumerate(rows, 1)
         print("Minute  Segments  Speech s  Wait median  p95 s  Key ms  Screen MB  Models MB")
         for period in range(1, PERIODS + 1):
             end, waits, keys, lengths = time.monotonic() + 60 * args.minutes / PERIODS, [], [], []
             while time.monotonic() < end:
                 number, row = next(spoken)
-                audio = read_audio(row.audio)
+                audio = until_the_key(read_audio(row.audio))
                 program.wait(None, READING_S)
                 keys += program.typing(1)
                 program.press("\x7f")
@@ -63,6 +76,7 @@ def main(folder: Path) -> None:
                     program.wait(None, 0.02)
                 waits.append(program.timed("\r", f"{number}/{len(rows)} done") / 1000)
                 lengths.append(len(audio) / RATE)
+                every.append((audio, waits[-1]))
             sizes = [each.memory_info().rss / 2**20 for each in (screen, *screen.children())]
             print(
                 f"{period * args.minutes / PERIODS:6.0f} {len(waits):9} {statistics.median(lengths):9.1f}"
@@ -73,6 +87,10 @@ def main(folder: Path) -> None:
     finally:
         program.process.kill()
         microphone.unplug()
+    peer, compared = Peer("small"), every[:: max(1, len(every) // COMPARED)]
+    ratios = [wait / peer.transcribe(audio, args.target_language)[1] for audio, wait in compared]
+    median, worst = np.percentile(ratios, [50, 95])
+    print(f"Against the small peer, on {len(ratios)} clips: median {median:.2f}x, p95 {worst:.2f}x")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,23 @@ def spoken_marks(pieces: Sequence[Piece], first: int, clues: Clues, *, automatic
     return found
 
 
+def with_dots_named(words: Sequence[str], rules: Language) -> list[str]:
+    """Write "eau.virgule" as "eau point virgule": the engine took the name's first word for a URL's dot."""
+    dots = [name for name, mark in _marks(rules).items() if mark == "."]
+    found: list[str] = []
+    for at, word in enumerate(words):
+        before, _, after = word.partition(".")
+        following = (
+            bare(" ".join([after, *words[at + 1 : at + _LONGEST]])).split() if after[:1].isalpha() else []
+        )
+        names = (
+            (dot, " ".join(following[:length])) for dot in dots for length in range(1, len(following) + 1)
+        )
+        dot = next((dot for dot, rest in names if f"{dot} {rest}" in _marks(rules)), None)
+        found += [before, dot, after] if dot and before[-1:].isalpha() else [word]
+    return found
+
+
 def _half_written(pieces: Sequence[Piece], at: int, clues: Clues) -> MarkName | None:
     """Find "deux points" written as "2.", where the source has the colon and not the number."""
     piece, rules = pieces[at], clues.rules

@@ -100,6 +100,7 @@ class Numbers(_Table, frozen=True):
     group: str = ","
     ordinal: str = ""  # a pattern for what follows the digits of an ordinal
     point: tuple[str, ...] = ()  # the decimal separator, spoken
+    minus: frozenset[str] = frozenset()  # a number's sign, spoken
     scales: frozenset[str] = frozenset()  # stay words after a number, as in "3 million"
     units: dict[str, str] = {}  # symbols by their spoken names
     cents: frozenset[str] = frozenset()  # the hundredths of a currency, spoken
@@ -147,6 +148,9 @@ class Disfluencies(_Table, frozen=True):
     """What people say while they compose. All are patterns over lower-case words without punctuation."""
 
     fillers: tuple[str, ...] = ()  # sounds that are never words of the language
+    spelt_fillers: tuple[
+        str, ...
+    ] = ()  # letters that stand for a filler at a pause, unless the source has them
     asides: tuple[str, ...] = ()  # thinking aloud, which is dropped unless the source says it
     misheard_fillers: tuple[str, ...] = ()  # real words, taken for a filler only inside a repetition
     common_asides: tuple[str, ...] = ()  # no patterns: long asides, which are also known by their sound

@@ -11,6 +11,7 @@ from dictate.language.clues import Clues, Place
 from dictate.language.commands import is_escaped
 from dictate.language.literals import write_literals
 from dictate.language.mark_names import spoken_marks
+from dictate.language.measures import write_measures
 from dictate.language.numbers import write_numbers, write_repeats
 from dictate.language.pieces import STOPS, Piece, parse, parse_text, render, render_closing, touches
 from dictate.language.punctuation import apply_spoken
@@ -101,7 +102,7 @@ def _written(
 ) -> Writing:
     place, first = clues.place, len(old)
     pieces = [dataclasses.replace(piece, start=0, end=0, firm=place.settled) for piece in old]
-    pieces += write_numbers(write_literals(heard, clues), clues)
+    pieces += write_measures(write_numbers(write_literals(heard, clues), clues), clues)
     pieces = write_repeats(apply_spoken(pieces, first, clues, automatic=automatic), first, clues)
     if automatic and not quoted:
         _punctuate(pieces, first, bare, clues)

@@ -146,7 +146,7 @@ class PassageOptions:
     max_window_s: float = 28.0  # up to this, which leaves Whisper some padding
     join_lead_frames: int = 8  # of 32 ms, kept in front of speech at a join; more sounds like a full stop
     short_pause_s: float = 0.3  # a pause that may be a breath or a comma
-    long_pause_s: float = 0.85  # a pause in which the speaker thought
+    long_pause_s: float = 0.6  # a pause in which the speaker thought
     burst_pause_s: float = 0.5  # the same between two chunks, where only the silence's edges are kept
 
 

@@ -7,6 +7,7 @@ between them shortened. A window's length is bounded, and so is the work that on
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ import numpy as np
 from dictate.audio.activity import FRAME
 from dictate.audio.endpointing import Chunk, split_into_chunks
 from dictate.audio.samples import RATE
+from dictate.language.tokens import bare
 from dictate.speech.lattice.rescoring import joined
 from dictate.speech.options import Options, PassageOptions
 from dictate.speech.protocol import Burst
@@ -139,12 +141,27 @@ def pauses(chunks: Sequence[Chunk], options: PassageOptions) -> tuple[Pause, ...
     return tuple(found)
 
 
-def hesitations(silences: Sequence[Pause], said: Recognition) -> dict[int, Hesitation]:
-    """Give each pause to the word that follows it."""
-    starts, found = np.array([word.start for word in said.words]), dict[int, Hesitation]()
-    for begins, ends, kind in silences:
-        distances = np.maximum(begins - starts, 0) + 0.5 * np.maximum(starts - ends, 0)
-        at = len(starts) - 1 - int(distances[::-1].argmin())  # of several inside the pause, the last
+def hesitations(
+    silences: Sequence[Pause], said: Recognition, first_pass: Recognition
+) -> dict[int, Hesitation]:
+    """Give each pause to the word that follows it.
+
+    The first pass heard each chunk alone, so it knows best which word that is. A later one may be a word out.
+    """
+    keys = ([bare(word.text) for word in each.words] for each in (first_pass, said))
+    blocks = SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
+    same = {block.a + n: block.b + n for block in blocks for n in range(block.size)}
+    found = dict[int, Hesitation]()
+    for pause in silences:
+        at = _word_after(pause, said)
+        known = same.get(_word_after(pause, first_pass), at) if first_pass.words else at
+        at = known if abs(known - at) == 1 else at
         if at > 0:
-            found[at] = max(kind, found.get(at, kind))
+            found[at] = max(pause.kind, found.get(at, pause.kind))
     return found
+
+
+def _word_after(pause: Pause, said: Recognition) -> int:
+    starts = np.array([word.start for word in said.words])
+    distances = np.maximum(pause.begins - starts, 0) + 0.5 * np.maximum(starts - pause.ends, 0)
+    return len(starts) - 1 - int(distances[::-1].argmin())  # of several inside the pause, the last

@@ -81,7 +81,8 @@ def meant(
     if not said.words:
         return said
     said = omissions.marked(said, pauses, expectation.language, options)
-    result = removal.meant(said, passage.hesitations(pauses, said), expectation, options, interrupter)
+    hesitations = passage.hesitations(pauses, said, first_pass)
+    result = removal.meant(said, hesitations, expectation, options, interrupter)
     return omissions.with_skipped_disfluencies(result, first_pass, expectation.language)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from dictate.audio.activity import FRAME
 from dictate.audio.samples import RATE
 from dictate.language import profile
+from dictate.language.mark_names import with_dots_named
 from dictate.neural.store import Notify
 from dictate.speech.engines import Request
 from dictate.speech.lattice.edits import EditLattice
@@ -35,7 +36,9 @@ class WhisperEngine:
         both_ways = how.unprompted and prompt
         decoder = self._decoder(request, ["", prompt] if both_ways else [prompt])
         expected = expectation.texts[: request.options.fusion_texts] if how.bias else ()
-        words = first_pass(decoder, expected, request.draft)
+        words = with_dots_named(
+            first_pass(decoder, expected, request.draft), profile.load(expectation.language)
+        )
         if not words:
             return EditLattice()
         return LatticeBuilder(decoder, words, request).build()

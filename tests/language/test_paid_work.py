@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dictate.language import profile
 from dictate.language.items import ItemKind, source_items
+from dictate.language.mark_names import with_dots_named
 from dictate.language.writing import Place, write
 from dictate.language.written import split
 
@@ -37,6 +39,10 @@ def both_ways(heard, language, source, **evidence):
         ("fr", FEE, "Soit 1 275 000.|490 euros et 60 centimes.", "Soit 1~275~490,60~EUR."),
         ("fr", FEE, "Soit 1 275 480 €.|Et 50 centimes.", "Soit 1~275~480,50~EUR."),
         ("fr", "Lend EUR 3,120,450.20.", "Prêtez 3 millions, 120 450 euros 20.", "Prêtez 3~120~450,20~EUR."),
+        ("fr", "From -10°C to 45 °C.", "De moins 10 degrés Celsius à 45 degrés Celsius.", "De -10 °C à 45 °C."),
+        ("fr", "It has 16 GB.", "Il a seize gigaoctets.", "Il a 16 Go."),
+        ("fr", "Walk at least 10 kilometres.", "Marchez au moins 10 kilomètres.", "Marchez au moins 10 kilomètres."),
+        ("de", "Drive at 50 km/h.", "Mit 50 Kilometer pro Stunde fahren.", "Mit 50 km/h fahren."),
         ("fr", "At 2:30 p.m.", "À 14h.|30.", "À 14~h~30."),
         ("fr", "It ends in 2026.", "Il finit en 2000.|26.", "Il finit en 2026."),
         ("fr", "It ends in 2026.", "Il finit en 2000 27.", "Il finit en 2027."),
@@ -202,3 +208,15 @@ def test_any_bursts_can_be_written_one_after_the_other(bursts):
 )
 def test_the_engines_own_marks_give_way(source, heard, expected):
     assert write(split(heard), "fr", Place(source=source)).text == expected
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [
+        ("dans l'eau.virgule. Essuyez", "dans l'eau point virgule. Essuyez"),
+        ("Vous venez.d'interrogation", "Vous venez point d'interrogation"),
+        ("sur marlin.com et l'eau. Virgule", "sur marlin.com et l'eau. Virgule"),
+    ],
+)
+def test_a_dot_inside_the_name_of_a_mark_is_its_word(heard, expected):
+    assert " ".join(with_dots_named(heard.split(), profile.load("fr"))) == expected

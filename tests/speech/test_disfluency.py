@@ -12,7 +12,7 @@ from dictate.mt.translator import load_translator
 from dictate.speech.disfluency import omissions
 from dictate.speech.disfluency.removal import meant
 from dictate.speech.options import DEFAULTS
-from dictate.speech.passage import Hesitation, Pause
+from dictate.speech.passage import Hesitation, Pause, hesitations
 from dictate.speech.results import Recognition, Word
 
 
@@ -54,6 +54,9 @@ def french():
         ("en", "We had a we had a long, um, problem.", "We had a long problem."),
         ("de", "Zeig mir, ähm, die Karte.", "Zeig mir die Karte."),
         ("fr", "Nous nous levons très, très tôt.", None),
+        ("fr", "De grandes grandes baies donnent sur Bora Bora.", None),
+        ("de", "Manchmal denkt man man hat es.", None),
+        ("fr", "De grandes | grandes baies.", "De grandes baies."),
         ("fr", "Cent euros par nuit, non par personne.", None),
         ("fr", "Il prend le train. | Il prend le bus.", None),
         ("fr", "Un trou de 5 mm et le code 0 0 7.", None),
@@ -96,8 +99,30 @@ def test_with_no_mt_only_safe_drops_are_made(language, said, wanted):
             "Le fournisseur doit, | comme on dit déjà, | informer l'acheteur.",
             "Le fournisseur doit informer l'acheteur.",
         ),
+        (
+            "The conference will be held on Monday.",
+            "La conférence aura lieu, | se tiendra lundi.",
+            "La conférence se tiendra lundi.",
+        ),
+        (
+            "Either party may terminate the lease.",
+            "Chaque partie peut, | annuler, non, résilier le bail.",
+            "Chaque partie peut résilier le bail.",
+        ),
+        ("Tighten the screws to 12 Nm.", "Serrez les vis à E. | 12 Nm.", "Serrez les vis à 12 Nm."),
+        ("See Annex E, page 12.", "Voir l'annexe E, | page 12.", None),
         ("We wash ourselves.", "Nous | nous lavons.", None),
         ("He takes the train. He takes the bus.", "Il prend le train. | Il prend le bus.", None),
+        (
+            "The Buyer bears all taxes, duties and charges.",
+            "L'acheteur supporte tous les impôts, | toutes les taxes | et tous les droits.",
+            None,
+        ),
+        (
+            "He was looking for food slowly and quietly. And then...",
+            "Il cherchait de quoi manger doucement et sans faire de bruit. | Et soudain, | et soudain,",
+            "Il cherchait de quoi manger doucement et sans faire de bruit. Et soudain,",
+        ),
         ("She buys bread, milk and eggs.", "Elle achète du pain, | du lait et des œufs.", None),
         ("He came and, finally, he spoke.", "Il est venu et, enfin, il a parlé.", None),
         ("He says no, then he says yes.", "Il dit non, il dit oui ensuite.", None),
@@ -136,3 +161,13 @@ def test_speech_that_no_word_accounts_for_is_marked_and_silence_is_not():
     said = Recognition((Word("cent", 0, 3), Word("euros", 3, 5), Word("nets", 5, 5.4)))
     marked = omissions.marked(said, [Pause(0.4, 3, Hesitation.LONG_PAUSE)], "fr", DEFAULTS)
     assert [word.confidence < 0.5 for word in marked.words] == [False, True, False]
+
+
+def test_the_first_pass_tells_which_word_follows_a_pause():
+    def timed(**starts):
+        return Recognition(tuple(Word(text, start, start + 0.2) for text, start in starts.items()))
+
+    pauses = [Pause(2.9, 4.7, Hesitation.LONG_PAUSE)]
+    first, later = timed(pertes=2.1, euh=2.6, des=4.7, dommages=4.9), timed(pertes=2.1, des=2.6, dommages=4.8)
+    assert hesitations(pauses, later, first) == {1: Hesitation.LONG_PAUSE}
+    assert hesitations(pauses, later, Recognition()) == {2: Hesitation.LONG_PAUSE}

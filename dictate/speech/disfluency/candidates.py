@@ -11,9 +11,10 @@ from rapidfuzz.distance import Levenshtein
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.spoken_forms import SpokenMarks
 from dictate.language import profile, written
+from dictate.language.fillers import matches
 from dictate.language.normalise import normalise
 from dictate.language.sound import sound, sound_key
-from dictate.language.tokens import bare, fold
+from dictate.language.tokens import bare
 from dictate.speech.lattice.edits import Feature, Features
 from dictate.speech.options import DisfluencyOptions
 from dictate.speech.passage import Hesitation
@@ -34,12 +35,6 @@ class Candidate:
     kind: Disfluency
     features: Features
     retraced: int = 0  # the reparandum's first words that the repair says again
-
-
-def is_filler(word: str, language: str) -> bool:
-    """Tell whether a word is a hesitation sound. A unit or an acronym, such as mm or ER, is none."""
-    core = written.parts(word)[1]
-    return not core[1:2].isupper() and _matches(profile.load(language).disfluencies.fillers, fold(core))
 
 
 def breaks_off(word: str) -> bool:
@@ -70,7 +65,7 @@ class CandidateFinder:
         for at in range(len(self._words)):
             if at > 0:
                 yield from self._reparanda(at, at, {})
-            if 0 < at < len(self._words) - 1 and _matches(self._rules.misheard_fillers, self._keys[at]):
+            if 0 < at < len(self._words) - 1 and matches(self._rules.misheard_fillers, self._keys[at]):
                 yield from (
                     each
                     for each in self._reparanda(at, at + 1, {}, Hesitation.FILLER)
@@ -110,7 +105,7 @@ class CandidateFinder:
         """Return the length of the longest match. One that the source leads to expect must stand apart."""
         for end in range(min(start + _LONGEST_PHRASE, len(self._words)), start, -1):
             phrase = " ".join(self._keys[start:end])
-            if _matches(patterns, phrase):
+            if matches(patterns, phrase):
                 is_expected = f" {phrase} " in self._expected
                 if not is_expected or (patterns is self._rules.editing_terms and self._is_boundary(end)):
                     return end - start
@@ -160,7 +155,7 @@ class CandidateFinder:
         length, keys = interruption - start, self._keys
         closings = [written.parts(word)[2] for word in self._words[start:interruption]]
         stops = [bool(_STOP.search(_ELLIPSIS.sub("", closing))) for closing in closings]
-        doubled = length == retraced and _matches(self._rules.doubled, " ".join(keys[start:interruption]))
+        doubled = length == retraced and matches(self._rules.doubled, " ".join(keys[start:interruption]))
         said_twice = " ".join(keys[start : end + length])
         return {
             Feature.BIAS: 1.0,
@@ -231,15 +226,6 @@ class CandidateFinder:
         if at in (0, len(self._words)) or self._hesitation(at):
             return True
         return bool(written.parts(self._words[at - 1])[2])
-
-
-def _matches(patterns: tuple[str, ...], text: str) -> bool:
-    return bool(patterns and _compiled(patterns).fullmatch(text))
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile("|".join(f"(?:{pattern})" for pattern in patterns))
 
 
 @cache

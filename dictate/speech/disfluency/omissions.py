@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from dictate.language.fillers import is_filler
 from dictate.language.normalise import normalise
 from dictate.language.tokens import bare
-from dictate.speech.disfluency.candidates import is_filler
 from dictate.speech.disfluency.removal import restoring
 from dictate.speech.options import DisfluencyOptions
 from dictate.speech.passage import Pause

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from dictate.evidence.expectation import Expectation
-from dictate.language import written
-from dictate.language.tokens import bare, fold
+from dictate.language import profile, written
+from dictate.language.fillers import is_filler, matches
+from dictate.language.sentences import split_sentences
+from dictate.language.tokens import bare, fold, tokenize
 from dictate.neural.network import Interrupter
-from dictate.speech.disfluency.candidates import Candidate, CandidateFinder, breaks_off, is_filler
+from dictate.speech.disfluency.candidates import Candidate, CandidateFinder, breaks_off
 from dictate.speech.disfluency.scoring import resumed, with_mt_features
 from dictate.speech.lattice.edits import Feature, weigh
 from dictate.speech.lattice.weights import shipped_file
@@ -17,6 +19,7 @@ from dictate.speech.results import Alternative, Disfluency, Dropped, Recognition
 from lm.lattice import Arc, Lattice
 
 _ROUNDS = 2  # a drop can bring another reparandum next to its repair
+_SPELT_FILLER = 0.8  # the confidence of dropping a letter as a filler
 
 
 def meant(
@@ -104,6 +107,23 @@ class _Draft:
             is_word = bare(texts[at]) in expectation.names or (follows_number and bare(texts[at]) == "mm")
             if is_filler(texts[at], expectation.language) and not is_word:
                 self._drop(at, at + 1, Disfluency.FILLER, 1.0)
+            elif self._is_spelt_filler(texts[at]) and self._stands_apart(at):
+                self._drop(at, at + 1, Disfluency.FILLER, _SPELT_FILLER)
+
+    def _is_spelt_filler(self, word: str) -> bool:
+        """Tell whether a word is a filler written as a letter, as "e" is for "euh", that the source lacks."""
+        expectation, key = self._expectation, bare(word)
+        if not matches(profile.load(expectation.language).disfluencies.spelt_fillers, key):
+            return False
+        source = expectation.context.source
+        return bool(source) and key not in {*tokenize(source.replace("-", " ")), *expectation.vocabulary}
+
+    def _stands_apart(self, at: int) -> bool:
+        """Tell whether a word inside the text has a pause beside it, or marks on both sides."""
+        if not 0 < at < len(self._kept) - 1:
+            return False
+        set_off = all(written.parts(word)[2] for word in self.texts[at - 1 : at + 1])
+        return set_off or at in self.hesitations or at + 1 in self.hesitations
 
     def drop_best(self, scored: Sequence[tuple[Candidate, float]]) -> bool:
         """Make the drops on the lattice's best path, and tell whether there were any."""
@@ -133,6 +153,8 @@ class _Draft:
         if start > 0 and kind in (Disfluency.FILLER, Disfluency.ASIDE):
             ends_text = end == len(texts) and kind is Disfluency.FILLER and not breaks_off(texts[end - 1])
             self._rewrite(numbers[start - 1], self._run_on(texts[start - 1], closing if ends_text else ""))
+        elif start > 0 and written.parts(texts[start - 1])[2] == "," and self._has_no_comma(texts[start - 1]):
+            self._rewrite(numbers[start - 1], texts[start - 1][:-1])  # it only set the slip apart
         for number in numbers[start:end]:
             del self._kept[number]
         self._drops.append((numbers[start], numbers[end - 1] + 1, kind, confidence))
@@ -144,6 +166,13 @@ class _Draft:
         if back and (expected or not (back == "," or breaks_off(word))):
             return word
         return front + core + closing
+
+    def _has_no_comma(self, word: str) -> bool:
+        """Tell whether the translations have this word, and never with a comma behind it."""
+        same = [
+            each for text, _ in self._expectation.texts for each in text.split() if bare(each) == bare(word)
+        ]
+        return bool(same) and not any(written.parts(each)[2] for each in same)
 
     def _rewrite(self, number: int, text: str) -> None:
         self._kept[number] = replace(self._kept[number], text=text)
@@ -175,11 +204,14 @@ class _Draft:
     def _pauses(self) -> tuple[int, ...]:
         """Find where the writer must decide again between a stop and running on, or join a number."""
         texts, numbers, found = self.texts, list(self._kept), {self._place(at) for at in self._said.pauses}
+        one_sentence = len(split_sentences(self._expectation.context.source, self._expectation.language)) == 1
         for at, hesitation in self.hesitations.items():
             as_heard = self._said.words[numbers[at - 1]].text
             has_stop = written.opens_sentence([as_heard, texts[at]], 1)
             in_number = bare(as_heard)[-1:].isdigit() or texts[at][:1].isdigit()
-            if hesitation >= Hesitation.LONG_PAUSE and (has_stop or in_number):
+            if (has_stop and one_sentence) or (
+                hesitation >= Hesitation.LONG_PAUSE and (has_stop or in_number)
+            ):
                 found.add(at)
         return tuple(sorted(at for at in found if 0 < at < len(texts)))
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dictate.evidence.context import Context
 from dictate.evidence.expectation import Expectation
 from dictate.language import written
+from dictate.language.sentences import split_sentences
 from dictate.language.tokens import bare
 from dictate.neural.network import Interrupter
 from dictate.speech.disfluency.candidates import Candidate
@@ -12,6 +14,7 @@ from dictate.speech.lattice.edits import Edit, Feature, Features
 from dictate.speech.lattice.forced_scoring import evaluate
 from dictate.speech.lattice.mt_scoring import MtScorer
 from dictate.speech.options import Options
+from dictate.speech.results import Disfluency
 
 
 def with_mt_features(
@@ -26,12 +29,22 @@ def with_mt_features(
     followed = [each for each in candidates if each.end < len(words)]
     edits = {edit for each in followed for edit in (_dropping(words, each), _running_on(words, each))}
     evaluate(map(mt.needs, sorted(edits)), ahead=1)
-    limit = options.max_drop_evidence
+    limit, stops_are_real = options.max_drop_evidence, _has_a_sentence_for_each(words, expectation)
 
     def scored(candidate: Candidate) -> Candidate:
         found = _dropped_words(mt, words, candidate, options)
         if candidate.end < len(words):
             found |= _following_words(mt, words, candidate)
+            if _may_be_listed(words, candidate, expectation.context):
+                found[Feature.LISTED] = 1.0
+            else:
+                found[Feature.RIVALRY] = _rivalry(found)
+            if (
+                stops_are_real
+                and candidate.features.get(Feature.ENDS_SENTENCE)
+                and _is_unannounced(candidate)
+            ):
+                found[Feature.NEXT_SENTENCE] = 1.0
         clipped = {name: max(-limit, min(limit, value)) for name, value in found.items()}
         return replace(candidate, features=candidate.features | clipped)
 
@@ -60,12 +73,38 @@ def _following_words(mt: MtScorer, words: Sequence[str], candidate: Candidate) -
     as_heard = [mt.support(at) for at in range(end, end + len(in_its_place))]
     run_on = mt.supports(_running_on(words, candidate))[1]
     as_heard[0] = max(as_heard[0], run_on)
+    only_repeats = candidate.features.get(Feature.REPEATED) and end + candidate.retraced == len(words)
     return {
-        Feature.CONTINUATION_GAIN: sum(in_its_place) - sum(as_heard),
+        Feature.CONTINUATION_GAIN: 0.0 if only_repeats else sum(in_its_place) - sum(as_heard),
         Feature.REPAIR_SUPPORT: in_its_place[len(dropping.words) - 1],
         Feature.RUN_ON_SUPPORT: as_heard[0],
         Feature.NEXT_SENTENCE: float(not mt.paths_for(dropping)),
     }
+
+
+def _is_unannounced(candidate: Candidate) -> bool:
+    return candidate.kind is Disfluency.REPAIR and candidate.interruption == candidate.end
+
+
+def _may_be_listed(words: Sequence[str], candidate: Candidate, context: Context) -> bool:
+    """Tell whether the words may be an item of a list: without them, a comma of the source is missing."""
+    if not _is_unannounced(candidate):
+        return False
+    kept = [context.before, *words[: candidate.start], *words[candidate.end :]]
+    return f"{' '.join(kept)} ".count(", ") < context.source.count(", ")
+
+
+def _has_a_sentence_for_each(words: Sequence[str], expectation: Expectation) -> bool:
+    """Tell whether the source has a sentence for each one that was said."""
+    context, language = expectation.context, expectation.language
+    said = split_sentences(" ".join([context.before, *words]), language)
+    return 1 < len(said) <= len(split_sentences(context.source, language))
+
+
+def _rivalry(features: Features) -> float:
+    """Measure how well both wordings suit the same place, as a word and the synonym that replaces it do."""
+    surplus = features[Feature.REPAIR_SUPPORT] - max(features[Feature.RUN_ON_SUPPORT], 0.0)
+    return max(0.0, min(features[Feature.LOST_SUPPORT], surplus))
 
 
 def resumed(words: Sequence[str], start: int, end: int) -> str:

@@ -25,21 +25,28 @@ class Coverage:
         self._measured: dict[Edit, Features] = {}
 
     def features(self, edit: Edit) -> Features:
-        """Return the seconds of speech, round the edit, that it accounts for and the first pass does not."""
+        """Compare the time that the words round the edit take to say with the speech that is there.
+
+        `COVERAGE` is the speech that only the edit accounts for, and `OVERRUN` what it needs and lacks.
+        """
         if edit not in self._measured:
-            self._measured[edit] = {Feature.COVERAGE: self._gain(edit)}
+            self._measured[edit] = self._measure(edit)
         return self._measured[edit]
 
-    def _gain(self, edit: Edit) -> float:
+    def _measure(self, edit: Edit) -> Features:
         stretch = slice(max(edit.start - 1, 0), edit.end + 1)
-        speech, old = sum(self._speech[stretch]), sum(self._letters[stretch])
-        new = old - sum(self._letters[edit.start : edit.end]) + self._spoken_letters(edit.words)
-        if abs(new - old) <= self._options.coverage_letters:
-            return 0.0
-        return self._unaccounted(speech, old) - self._unaccounted(speech, new)
+        added = self._spoken_letters(edit.words) - sum(self._letters[edit.start : edit.end])
+        if abs(added) <= self._options.coverage_letters:
+            return {Feature.COVERAGE: 0.0, Feature.OVERRUN: 0.0}
+        old = sum(self._speech[stretch]) - self._pace * sum(self._letters[stretch])  # seconds to spare
+        new = old - self._pace * added
+        return {
+            Feature.COVERAGE: self._beyond_slack(old) - self._beyond_slack(new),
+            Feature.OVERRUN: max(0.0, self._beyond_slack(-new) - self._beyond_slack(-old)),
+        }
 
-    def _unaccounted(self, speech: float, letters: int) -> float:
-        return max(0.0, speech - self._pace * letters - self._options.coverage_slack_s)
+    def _beyond_slack(self, seconds: float) -> float:
+        return max(0.0, seconds - self._options.coverage_slack_s)
 
     def _spoken_letters(self, words: Sequence[str]) -> int:
         return len("".join(normalise(" ".join(words), self._language)))

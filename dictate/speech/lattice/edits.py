@@ -33,6 +33,9 @@ class Feature(StrEnum):
     DISTANCE = "distance"
     HOMOPHONE = "homophone"
     COVERAGE = "coverage"
+    OVERRUN = "overrun"
+    MARKS = "marks"
+    SILENT_INTERNAL_LM = "silent_habit"
     AGREEMENT = "agreement"
     FIRST_POSTERIOR = "first_posterior"
     # Of an edit from Vosk's lists
@@ -90,6 +93,8 @@ class Feature(StrEnum):
     REPAIR_SUPPORT = "repair_support"
     RUN_ON_SUPPORT = "run_on_support"
     LOST_SUPPORT = "lost_support"
+    LISTED = "listed"
+    RIVALRY = "rivalry"
     LOST_STRAYS = "lost_strays"
     EDITING_SUPPORT = "editing_support"
 

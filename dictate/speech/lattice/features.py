@@ -67,6 +67,7 @@ class EditFeatures:
             Feature.LEARNT: float(edit in self.learnt),
             Feature.FAVOURED: gain(self._favour),
             Feature.CHANGE: float(new != old),
+            Feature.MARKS: float(max(0, _commas(edit.words) - _commas(replaced))),
             Feature.DISTANCE: distance,
             Feature.HOMOPHONE: float(new != old and distance == 0),
         }
@@ -84,3 +85,8 @@ class EditFeatures:
             return 0.0
         frequency = math.exp(self._expectation.lexicon.log_frequency(word))
         return min(math.log1p(self._options.recurrence / frequency), self._options.max_favour)
+
+
+def _commas(words: Sequence[str]) -> int:
+    """Count the commas. The MT likes one too well, since it makes an unexpected word less surprising."""
+    return sum("," in written.parts(word)[2] for word in words)

@@ -1,9 +1,8 @@
 """Forced scoring: a decoder's path along the recognised words, from which an edit can branch at any word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from dictate.language import written
 from dictate.neural.scorer import TokenScorer
 from dictate.neural.tree import Node, Tree
 from dictate.speech.lattice.edits import Edit
@@ -13,8 +12,8 @@ from dictate.speech.options import FeatureOptions
 class ForcedPath:
     """A path along `words`, the first of which is word number `first`, after the words of `history`.
 
-    `lower` takes the capital off the first word, which the engine mistook for a sentence's. An `optimistic`
-    path expects the best of tokens that it has not run, so that no good edit is pruned.
+    `rewritten` gives an edit's words as this decoder is to read them. An `optimistic` path expects the best
+    of tokens that it has not run, so that no good edit is pruned.
     """
 
     def __init__(
@@ -25,12 +24,12 @@ class ForcedPath:
         *,
         first: int = 0,
         history: Sequence[str] = (),
-        lower: bool = False,
+        rewritten: Callable[[Edit], Sequence[str]] = lambda edit: edit.words,
         optimistic: bool = True,
     ) -> None:
         self.scorer, self.first = scorer, first
         self._words, self._options = list(words), options
-        self._lower, self._optimistic = lower, optimistic
+        self._rewritten, self._optimistic = rewritten, optimistic
         self.whole = Edit(first, first + len(words), tuple(words))
         self._boundaries = scorer.boundaries([*history, *self._window(self.whole, 0)])[len(history) :]
 
@@ -62,10 +61,7 @@ class ForcedPath:
 
     def _window(self, edit: Edit, ahead: int) -> list[str]:
         end = edit.end - self.first
-        words = [*edit.words, *self._words[end : end + ahead]]
-        if words and self._lower and edit.start == 0:
-            words[0] = written.uncapitalised(words[0])
-        return words
+        return [*self._rewritten(edit), *self._words[end : end + ahead]]
 
 
 def evaluate(wanted: Iterable[tuple[ForcedPath, Edit]], ahead: int) -> None:

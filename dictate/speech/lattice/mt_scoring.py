@@ -8,12 +8,14 @@ from functools import cached_property
 from dictate.evidence.expectation import Expectation
 from dictate.evidence.spoken_forms import SpokenMarks
 from dictate.language import written
+from dictate.language.fillers import is_filler
 from dictate.language.sentences import split_sentences
 from dictate.language.tokens import bare, tokenize
 from dictate.neural.network import Interrupter
 from dictate.neural.scorer import SKIPPED
 from dictate.speech.lattice.edits import Edit, Feature, Features
 from dictate.speech.lattice.forced_scoring import ForcedPath, evaluate
+from dictate.speech.lattice.run_on import RunOn
 from dictate.speech.options import FeatureOptions
 
 
@@ -27,8 +29,8 @@ class MtScorer:
         options: FeatureOptions,
         interrupter: Interrupter = None,
     ) -> None:
-        words = _without_mark_names(words, expectation)
-        self._expectation, self._words, self._options = expectation, words, options
+        self._expectation, self._options = expectation, options
+        self._words = _without_untranslated(words, expectation)
         self._paths = _sentence_paths(expectation, words, options, interrupter)  # one for each word
         evaluate([(path, path.whole) for path in dict.fromkeys(self._paths)], options.look_ahead)
 
@@ -105,10 +107,11 @@ class MtScorer:
         return total
 
 
-def _without_mark_names(words: Sequence[str], expectation: Expectation) -> list[str]:
-    """Let the MT pass over spoken marks, such as "open bracket", which would make it lose the sentence."""
-    spoken = SpokenMarks(expectation.context, expectation.language, words).spoken
-    return [SKIPPED if at in spoken else word for at, word in enumerate(words)]
+def _without_untranslated(words: Sequence[str], expectation: Expectation) -> list[str]:
+    """Let the MT pass over fillers and spoken marks, such as "open bracket": it would lose the sentence."""
+    language = expectation.language
+    marks = SpokenMarks(expectation.context, language, words).spoken
+    return [SKIPPED if at in marks or is_filler(word, language) else word for at, word in enumerate(words)]
 
 
 def _sentence_paths(
@@ -116,21 +119,23 @@ def _sentence_paths(
 ) -> list[ForcedPath]:
     """Return, for each word, the MT's path along the words of its sentence."""
     assert expectation.mt_scorer
-    before = _without_mark_names(written.split(expectation.context.before), expectation)
-    sources, owners = align_sentences(expectation, [*before, *words], options)
+    before = written.split(expectation.context.before)
+    heard = [*before, *words]
+    read = [*_without_untranslated(before, expectation), *_without_untranslated(words, expectation)]
+    sources, owners = align_sentences(expectation, read, options)
     paths: list[ForcedPath] = []
     for owner, run in itertools.groupby(owners[len(before) :]):
         first, count = len(paths), len(list(run))
-        history = [word for word, own in zip(before, owners, strict=False) if own == owner]
-        history = history[-options.mt_history :]
-        continues = not written.opens_sentence([*history, words[0]], len(history))
+        start = len(before) + first
+        earliest = max(owners.index(owner), start - options.mt_history)
+        run_on = RunOn(expectation, heard[earliest : start + count], earliest - len(before))
         path = ForcedPath(
             expectation.mt_scorer(sources[owner], interrupter),
-            words[first : first + count],
+            run_on.each(read[start : start + count], first),
             options,
             first=first,
-            history=history,
-            lower=continues and bare(words[0]) not in expectation.names,
+            history=run_on.each(read[earliest:start], earliest - len(before)),
+            rewritten=run_on.rewritten,
         )
         paths += [path] * count
     return paths

@@ -125,11 +125,13 @@ def _greedy(decoder: JointDecoder, expected: Texts, draft: str) -> tuple[list[st
 
 
 def _without_echo(prefix: Prefix, options: FirstPassOptions) -> list[int]:
-    """Drop a closing repeat during which the attention reached no new audio, since it was not spoken."""
+    """Drop a closing repeat of earlier words, if the attention reached no new audio: it was not spoken."""
     tokens = prefix.tokens
-    for period in range(len(tokens) - prefix.advanced, options.echo_tokens - 1, -1):
-        if tokens[-period:] == tokens[-2 * period : -period]:
-            return tokens[:-period]
+    earliest = max(prefix.advanced - 1, 0)  # it is begun while looking at the last of the speech
+    for cut in range(earliest, len(tokens) - options.echo_tokens + 1):
+        echo = tokens[cut:]
+        if any(tokens[start : start + len(echo)] == echo for start in range(cut - len(echo) + 1)):
+            return tokens[:cut]
     return tokens
 
 

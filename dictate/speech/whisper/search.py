@@ -12,6 +12,7 @@ from dictate.speech.lattice.edits import Edit, EditLattice, Feature, Features, w
 from dictate.speech.lattice.features import EditFeatures
 from dictate.speech.lattice.first_pass import FirstPassVote
 from dictate.speech.lattice.forced_scoring import evaluate
+from dictate.speech.lattice.guards import Guards
 from dictate.speech.lattice.mt_scoring import MtScorer
 from dictate.speech.results import Word
 from dictate.speech.whisper.branches import BranchSearch
@@ -29,6 +30,7 @@ class LatticeBuilder:
         self._options = options = decoder.options
         self._lexical = EditFeatures(expectation, words, options)
         self._marks = SpokenMarks(expectation.context, expectation.language, words)
+        self._guards = Guards(expectation, words)
         audio_masked = decoder.whisper.audio_masked_scorer(decoder.scorers[0].tree)
         self._whisper = WhisperScorer(decoder.scorers, audio_masked, words, options)
         uses_mt = how.mt_score and expectation.mt_scorer
@@ -71,6 +73,7 @@ class LatticeBuilder:
         options = self._options
         kept = self._best(dict.fromkeys(proposed), -math.inf, options.edits_per_word)
         kept = [edit for edit in kept if self._marks.gain(*edit) >= 0]  # a spoken mark always wins
+        kept = list(filter(self._guards.allow, kept))
         promising = self._round(kept, options.first_round, options.first_round_beam, in_full=False)
         self._round(promising, options.second_round, options.second_round_beam, in_full=True)
         return kept
@@ -100,6 +103,8 @@ class LatticeBuilder:
             heard_before = self._vote and self._vote.features(edit)[Feature.AGREEMENT] > 0
             options = self._options
             return _by_sound_alone(features, options.heard_mark_bonus if heard_before else options.mark_bonus)
+        if self._guards.by_sound_alone(edit):
+            return _by_sound_alone(features, 0.0) | {Feature.LEARNT: lexical[Feature.LEARNT]}
         for scorer in (self._coverage, self._mt, self._vote):
             features |= scorer.features(edit) if scorer else {}
         return features
@@ -110,7 +115,7 @@ class LatticeBuilder:
 
 
 def _by_sound_alone(features: Features, bonus: float) -> Features:
-    """Judge an edit that says a mark without the source: no translation holds a mark's name."""
+    """Judge an edit without the source, as one that says a mark must be: no translation holds its name."""
     unprompted = features[Feature.WHISPER] - features[Feature.PROMPT] / 2
     if features[Feature.WORDS] > 0:
         unprompted += bonus
