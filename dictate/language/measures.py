@@ -64,7 +64,7 @@ def _compact(symbol: str) -> str:
 
 def _symbols_by_name(in_source: frozenset[str], source: str, target: str) -> dict[str, str]:
     """Return the target's symbol for each of its names of the units that the source abbreviates."""
-    found = {}
+    found: dict[str, str] = {}
     for unit, symbol in _symbols(source).items():
         if _compact(symbol) in in_source and unit in _symbols(target):
             own = _symbols(target)[unit].replace("⋅", "")

@@ -148,8 +148,8 @@ def hesitations(
 
     The first pass heard each chunk alone, so it knows best which word that is. A later one may be a word out.
     """
-    keys = ([bare(word.text) for word in each.words] for each in (first_pass, said))
-    blocks = SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
+    earlier, later = ([bare(word.text) for word in each.words] for each in (first_pass, said))
+    blocks = SequenceMatcher(None, earlier, later, autojunk=False).get_matching_blocks()
     same = {block.a + n: block.b + n for block in blocks for n in range(block.size)}
     found = dict[int, Hesitation]()
     for pause in silences:
