@@ -61,11 +61,13 @@ def make(clips: sets.Set, folder: Path, kept: Path) -> None:
 def main(data: Path, folder: Path, sides: Sequence[str]) -> None:
     for side in sides:
         fluent = getattr(sets, side)(data)
-        french = [*fluent["stories-fr"].rows[::2], *fluent["voices-fr"].rows[::2]]
+        french = [*fluent["stories-fr"].rows[1::2], *fluent["voices-fr"].rows[1::2]]
         make(sets.Set(french), folder / f"{side}-fr", folder / "lattices")
         for name in ("german", "english") if side == "held_out" else ():
             clips = fluent[name]
-            make(replace(clips, rows=clips.rows[:12]), folder / f"{side}-{clips.target}", folder / "lattices")
+            make(
+                replace(clips, rows=clips.rows[12:24]), folder / f"{side}-{clips.target}", folder / "lattices"
+            )
 
 
 if __name__ == "__main__":

@@ -155,6 +155,7 @@ class DisfluencyOptions:
     """Which words may be dropped as not meant."""
 
     longest_reparandum: int = 6  # words that a repair may replace
+    longest_rewording: int = 3  # words that the source calls for, and that may still give way to worse ones
     longest_retrace: int = 24  # the same when the repair begins with the same words
     repeated_function_word: float = -7.0  # log frequency above which a word said twice is hardly emphasis
     sure_aside_words: int = 4  # an aside this long, which no translation holds, is no part of the text

@@ -123,6 +123,11 @@ def test_with_no_mt_only_safe_drops_are_made(language, said, wanted):
             "Il cherchait de quoi manger doucement et sans faire de bruit. | Et soudain, | et soudain,",
             "Il cherchait de quoi manger doucement et sans faire de bruit. Et soudain,",
         ),
+        (
+            "I feel silly when I play with my friend.",
+            "Je me sens comique quand je joue avec mon ami. | Je me sens mal quand mon père part.",
+            None,
+        ),
         ("She buys bread, milk and eggs.", "Elle achète du pain, | du lait et des œufs.", None),
         ("He came and, finally, he spoke.", "Il est venu et, enfin, il a parlé.", None),
         ("He says no, then he says yes.", "Il dit non, il dit oui ensuite.", None),

@@ -48,7 +48,20 @@ def with_mt_features(
         clipped = {name: max(-limit, min(limit, value)) for name, value in found.items()}
         return replace(candidate, features=candidate.features | clipped)
 
-    return list(map(scored, candidates))
+    return [each for each in map(scored, candidates) if not _loses_the_better_wording(each, options)]
+
+
+def _loses_the_better_wording(candidate: Candidate, options: Options) -> bool:
+    """Tell whether a long stretch that the source calls for would give way to words that it does not.
+
+    Two sentences may begin alike. That the second seems to start again does not withdraw the first.
+    """
+    features = candidate.features
+    is_long = candidate.interruption - candidate.start - candidate.retraced > options.longest_rewording
+    if not (_is_unannounced(candidate) and is_long):
+        return False
+    is_needed = features[Feature.LOST_SUPPORT] >= options.max_drop_evidence
+    return is_needed and features.get(Feature.RIVALRY, 0.0) < options.max_drop_evidence / 2
 
 
 def _dropped_words(mt: MtScorer, words: Sequence[str], candidate: Candidate, options: Options) -> Features:

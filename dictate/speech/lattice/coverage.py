@@ -40,10 +40,10 @@ class Coverage:
             return {Feature.COVERAGE: 0.0, Feature.OVERRUN: 0.0}
         old = sum(self._speech[stretch]) - self._pace * sum(self._letters[stretch])  # seconds to spare
         new = old - self._pace * added
-        return {
-            Feature.COVERAGE: self._beyond_slack(old) - self._beyond_slack(new),
-            Feature.OVERRUN: max(0.0, self._beyond_slack(-new) - self._beyond_slack(-old)),
-        }
+        covered = self._beyond_slack(old) - self._beyond_slack(new)
+        lacking = self._beyond_slack(-new) - self._beyond_slack(-old)
+        overrun = lacking - max(covered, 0.0)  # skipped words are often quick ones, so they may need more
+        return {Feature.COVERAGE: covered, Feature.OVERRUN: max(overrun, 0.0)}
 
     def _beyond_slack(self, seconds: float) -> float:
         return max(0.0, seconds - self._options.coverage_slack_s)

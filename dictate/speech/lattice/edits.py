@@ -35,7 +35,6 @@ class Feature(StrEnum):
     COVERAGE = "coverage"
     OVERRUN = "overrun"
     MARKS = "marks"
-    SILENT_INTERNAL_LM = "silent_habit"
     AGREEMENT = "agreement"
     FIRST_POSTERIOR = "first_posterior"
     # Of an edit from Vosk's lists

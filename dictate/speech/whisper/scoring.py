@@ -42,14 +42,12 @@ class WhisperScorer:
         whisper, prompt = new_mean - old_mean, new_gain - old_gain
         unprompted = whisper - prompt / 2
         scored = self._internal_lm.has_run(edit, self._options.look_ahead)
-        internal_lm = self._internal_lm_gain(edit, whisper)
         return {
             Feature.WHISPER: whisper,
             Feature.PROMPT: prompt,
             Feature.UNPROMPTED_GAIN: max(0.0, unprompted),
             Feature.UNPROMPTED_VETO: self._veto(unprompted, lexical),
-            Feature.INTERNAL_LM: internal_lm,
-            Feature.SILENT_INTERNAL_LM: internal_lm if lexical[Feature.HOMOPHONE] else 0.0,
+            Feature.INTERNAL_LM: self._internal_lm_gain(edit, whisper),
             Feature.PARTLY_SCORED: float(not scored),
             Feature.UNSCORED: float(not self._internal_lm.has_run(edit, 0)),
         }
