@@ -57,7 +57,7 @@ def lesson_weight(examples: Sequence[Example], paths: dict[Feature, float]) -> f
     for example in (each for each in examples if each.language == "fr"):
         for lattice, costs in fitting.edit_costs(example):
             for features, cost in zip(lattice.edits.values(), costs, strict=True):
-                similar = features[Feature.CHANGE] and features[Feature.DISTANCE] <= 1
+                similar = features[Feature.CHANGE] and features.get(Feature.DISTANCE, np.inf) <= 1
                 if similar and cost and not features[Feature.UNSCORED]:
                     needed[cost < 0].append(-weigh(features, paths))
     fixes, slips = (np.array([each for each in needed[side] if each > 0]) for side in (True, False))

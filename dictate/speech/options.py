@@ -33,7 +33,7 @@ class FirstPassOptions:
     unprompted_share: float = 0.5  # of the joint score, in clear sound
     unprompted_share_drop: float = 0.3  # taken off that share when the sound leaves Whisper wholly in doubt
 
-    fusion_weight: float = 0.2  # shallow fusion adds this times log(1 + p / fusion_floor) to a token
+    fusion_weight: float = 0.2  # for live words, a token gains this times log(1 + p / fusion_floor)
     fusion_floor: float = 0.002  # the n-gram probability below which a token gains next to nothing
     fusion_order: int = 4  # tokens in an n-gram
     fusion_texts: int = 20  # expected texts in that model; longer lists add only rare n-grams

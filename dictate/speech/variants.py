@@ -13,7 +13,7 @@ class Search:
 
     unprompted: bool = True  # Whisper listens without a prompt; `blind` in an experiment's file
     prompt: bool = True  # and with the best translation as its prompt
-    bias: bool = True  # the list's n-grams steer Whisper's first pass, or make Vosk's grammar
+    bias: bool = True  # the list makes a grammar for Vosk; Whisper's search has no use for it
     mt_score: bool = True  # the MT model scores each edit
     soundalikes: bool = True  # expected phrases and the lexicon's words join the lattice by their sound
 

@@ -28,14 +28,14 @@ class WhisperEngine:
     def live(self, request: Request) -> str:
         # No prompt: with one, a small model writes the rest of the sentence before it is spoken.
         expected = request.expectation.texts[: request.options.fusion_texts]
-        return " ".join(first_pass(self._decoder(request, [""]), expected, request.draft))
+        return " ".join(first_pass(self._decoder(request, [""]), expected, request.draft, fused=True))
 
     def search(self, request: Request) -> EditLattice:
         expectation, how = request.expectation, request.how
         prompt = expectation.prompt if how.prompt else ""
         both_ways = how.unprompted and prompt
         decoder = self._decoder(request, ["", prompt] if both_ways else [prompt])
-        expected = expectation.texts[: request.options.fusion_texts] if how.bias else ()
+        expected = expectation.texts[: request.options.fusion_texts]
         words = with_dots_named(
             first_pass(decoder, expected, request.draft), profile.load(expectation.language)
         )

@@ -81,10 +81,15 @@ class Speculator:
         self._decoder.evaluate([step for node in nodes for step in node.path(self._guess)])
 
 
-def first_pass(decoder: JointDecoder, expected: Texts = (), draft: str = "") -> list[str]:
-    """Return the written words. `expected` texts bias the choice; the `draft` only makes it quicker."""
+def first_pass(
+    decoder: JointDecoder, expected: Texts = (), draft: str = "", *, fused: bool = False
+) -> list[str]:
+    """Return the written words. The `draft` and the `expected` texts make that quicker.
+
+    If `fused`, those texts also sway the choice. That helps the live words, which no lattice will mend.
+    """
     options = decoder.options
-    words, skipped_s = _greedy(decoder, expected, draft)
+    words, skipped_s = _greedy(decoder, expected, draft, fused=fused)
     if skipped_s <= options.skipped_s or len(decoder.scorers) == 1:
         return words
     # With a prompt, Whisper may leap over speech that it has read, or recite what was never said.
@@ -94,11 +99,13 @@ def first_pass(decoder: JointDecoder, expected: Texts = (), draft: str = "") -> 
     return unprompted if covers_more or says_more else words
 
 
-def _greedy(decoder: JointDecoder, expected: Texts, draft: str) -> tuple[list[str], float]:
+def _greedy(
+    decoder: JointDecoder, expected: Texts, draft: str, *, fused: bool = False
+) -> tuple[list[str], float]:
     """Return the words, and the most speech, in seconds, that the decoder's attention passed over."""
     options, prefix = decoder.options, Prefix()
     filters: list[LogitFilter] = [CoveragePenalty(decoder)]
-    if expected:
+    if fused and expected:
         filters.append(ShallowFusion(decoder, expected))
     speculator = Speculator(decoder, [*expected, (draft, options.draft_count)])
     limit = options.spare_tokens + options.tokens_per_s * FRAME_S * len(decoder.speech)
