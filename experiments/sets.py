@@ -1,8 +1,11 @@
 """The sets of public recordings that weights are tuned on, and those that are held out for reporting.
 
 No document is on both sides. Nor is a speaker, except for the one reader of the French stories.
+
+python experiments/sets.py ../shared/data NAME > FILE    # a held-out set's manifest, for `dictate experiment`
 """
 
+import sys
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -102,3 +105,9 @@ def audio(row: Row, sound: str = "clean") -> Samples:
         coded = np.sign(levels) * np.expm1(np.abs(levels) * np.log(256)) / 255
         samples = np.fft.irfft(np.fft.rfft(coded) * (hertz < 4000), len(samples))
     return samples.astype(np.float32)
+
+
+if __name__ == "__main__":
+    print("id\tspeaker\tdoc\taudio\tsource\treference")
+    for row in held_out(Path(sys.argv[1]).resolve())[sys.argv[2]].rows:
+        print(row.id, row.speaker, row.doc, row.audio, row.source, row.reference, sep="\t")

@@ -176,3 +176,12 @@ def test_the_first_pass_tells_which_word_follows_a_pause():
     first, later = timed(pertes=2.1, euh=2.6, des=4.7, dommages=4.9), timed(pertes=2.1, des=2.6, dommages=4.8)
     assert hesitations(pauses, later, first) == {1: Hesitation.LONG_PAUSE}
     assert hesitations(pauses, later, Recognition()) == {2: Hesitation.LONG_PAUSE}
+
+
+@pytest.mark.parametrize(
+    ("source", "doubted"),
+    [("It is time to go home. To go home she walks.", ()), ("It is time to go home on foot.", (4,))],
+)
+def test_a_stop_at_a_pause_is_in_doubt_unless_the_source_has_as_many_sentences(source, doubted):
+    said = "Il faut rentrer maintenant. | Pour cela elle marche."
+    assert cleaned(said, Expectation(Context(0, source), "fr")).pauses == doubted

@@ -204,14 +204,14 @@ class _Draft:
     def _pauses(self) -> tuple[int, ...]:
         """Find where the writer must decide again between a stop and running on, or join a number."""
         texts, numbers, found = self.texts, list(self._kept), {self._place(at) for at in self._said.pauses}
-        one_sentence = len(split_sentences(self._expectation.context.source, self._expectation.language)) == 1
+        context, language = self._expectation.context, self._expectation.language
+        wanted = len(split_sentences(context.source, language))
+        stops_are_real = len(split_sentences(" ".join([context.before, *texts]), language)) == wanted > 1
         for at, hesitation in self.hesitations.items():
-            as_heard = self._said.words[numbers[at - 1]].text
-            has_stop = written.opens_sentence([as_heard, texts[at]], 1)
+            as_heard, is_long = self._said.words[numbers[at - 1]].text, hesitation >= Hesitation.LONG_PAUSE
+            doubtful_stop = written.opens_sentence([as_heard, texts[at]], 1) and not stops_are_real
             in_number = bare(as_heard)[-1:].isdigit() or texts[at][:1].isdigit()
-            if (has_stop and one_sentence) or (
-                hesitation >= Hesitation.LONG_PAUSE and (has_stop or in_number)
-            ):
+            if (doubtful_stop and (is_long or wanted == 1)) or (in_number and is_long):
                 found.add(at)
         return tuple(sorted(at for at in found if 0 < at < len(texts)))
 
