@@ -68,13 +68,13 @@ def measured(
         transcripts = peer.transcripts(audio, language, lambda: translations[0].text)
         texts[f"{size} plain"], texts[f"{size} prompted"] = transcripts
     for (name, recognise), size in zip(OURS.items(), PEERS, strict=True):
-        unaided = texts.get(f"{size} plain", "")
         heard = recognise(service, audio, context)
         texts[name] = written_text([heard], row.source, translations, language, clips.source)
         own = doubts(heard, row.reference, language)
-        own["swayed"] = swayed_words(row.reference, unaided, texts[name], expected, language)
-        if show and own["swayed"]:
-            print(f"{row.id}, {name}: {own['swayed']} swayed from: {unaided}")
+        if size in peers:
+            own["swayed"] = swayed_words(
+                row.reference, texts[f"{size} plain"], texts[name], expected, language
+            )
         own["dropped"] = len(heard.verbatim.words) - len(heard.words)
         counts.update({f"{name} {kind}": count for kind, count in own.items()})
         if show and errors(texts[name]).total:
@@ -111,7 +111,11 @@ def report(title: str, counts: Counter[str], sizes: Sequence[str]) -> None:
         if system in OURS:
             for size, both in peers.items():
                 notes.append(f"{counts[system] / max(1, min(counts[each] for each in both)):.2f}x {size}")
-            notes += [f"{kind} {counts[f'{system} {kind}']}" for kind in _WORD_COUNTS]
+            notes += [
+                f"{kind} {counts[f'{system} {kind}']}"
+                for kind in _WORD_COUNTS
+                if f"{system} {kind}" in counts
+            ]
         print(*notes, sep=", ", flush=True)
 
 

@@ -38,12 +38,16 @@ def _unquote_names(pieces: list[Piece], first: int, names: Collection[MarkName])
     if any(has_quote(name.mark) for name in names):
         return
     for piece in pieces[first:]:
-        piece.opening, piece.closing = (
-            "".join(filterfalse(has_quote, marks)) for marks in (piece.opening, piece.closing)
-        )
+        _unquote(piece)
     for name in names:
         if name.end < len(pieces) and pieces[name.end].word.islower() and pieces[name.end - 1].final:
             pieces[name.end - 1].close_with("")
+
+
+def _unquote(piece: Piece) -> None:
+    piece.opening, piece.closing = (
+        "".join(filterfalse(has_quote, marks)) for marks in (piece.opening, piece.closing)
+    )
 
 
 def _drop_unopened(pieces: list[Piece], first: int, marks: str) -> None:
@@ -62,13 +66,15 @@ def _place(mark: str, said: Piece, done: list[Piece], following: list[Piece], cl
     if mark in OPENING:
         _open(mark, said, done, following, clues)
         return
+    if not (said.opened or has_quote(mark)) and has_quote(said.opening) and has_quote(said.closing):
+        _unquote(said)  # the engine cited the name
     if said.opening.strip(family(mark)):  # an opening mark that was spoken just before
         done.append(Piece(said.opening, "", "", said.start, said.end, firm=True))
     if mark[:1] in CLOSING:
         if not done:
             done.append(Piece("", "", "", said.start, said.end))
         if mark[0] in STOPS:
-            _stop(mark, said, done)
+            _stop(mark, said, done, clues)
         else:
             _close(mark, said, done, clues)
         done[-1].end = said.end
@@ -98,14 +104,22 @@ def _open(mark: str, said: Piece, done: list[Piece], following: list[Piece], clu
     after.start, after.paused, after.glued, after.opened = said.start, said.paused, said.glued, True
 
 
-def _stop(mark: str, said: Piece, done: list[Piece]) -> None:
-    last = done[-1]
+def _stop(mark: str, said: Piece, done: list[Piece], clues: Clues) -> None:
+    last, closers = done[-1], "".join(other for other in said.closing if other not in STOPS)
+    if closers and mark in ";:" and _follows_in_source(mark, closers[-1], clues):
+        last.close_with("")
+        last.closing, closers = last.closing + closers, ""
     if last.closing[-1:] not in STOPS:
         last.closing += mark
     else:
         last.close_with(mark)
-    last.closing += "".join(other for other in said.closing if other not in STOPS)
+    last.closing += closers
     last.firm = True
+
+
+def _follows_in_source(stop: str, closer: str, clues: Clues) -> bool:
+    """Tell whether the source has this stop right behind a closing mark of this kind."""
+    return any(f"{other}{stop}" in clues.place.source for other in family(closer))
 
 
 def _close(mark: str, said: Piece, done: list[Piece], clues: Clues) -> None:
@@ -117,10 +131,8 @@ def _close(mark: str, said: Piece, done: list[Piece], clues: Clues) -> None:
     if opened > closed or not any(other in sought for other in last.closing):
         last.closing += mark
     last.closing += "".join(other for other in said.closing if other not in STOPS + sought)
-    comma_in_source = any(
-        f"{other}," in clues.place.source or f",{other}" in clues.place.source for other in sought
-    )
-    guessed = said.final or (said.stop == "," and comma_in_source)
+    comma_inside = said.stop == "," and any(f",{other}" in clues.place.source for other in sought)
+    guessed = said.final or comma_inside or (said.stop and _follows_in_source(said.stop, mark, clues))
     last.firm = False
     if guessed and not last.final:
         last.closing += said.stop

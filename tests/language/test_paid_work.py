@@ -220,3 +220,17 @@ def test_the_engines_own_marks_give_way(source, heard, expected):
 )
 def test_a_dot_inside_the_name_of_a_mark_is_its_word(heard, expected):
     assert " ".join(with_dots_named(heard.split(), profile.load("fr"))) == expected
+
+
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "Cliquez sur « Paramètres, point-virgule » une fenêtre s'ouvre.",
+        "Cliquez sur « ouvrez les guillemets », « paramètres », « fermez les guillemets », « point-virgule ». Une fenêtre s'ouvre.",
+        "Cliquez sur « Ouvrez les guillemets, paramètres, fermez les guillemets ; » une fenêtre s'ouvre.",
+    ],
+)
+def test_a_semicolon_stays_behind_the_quotation_that_it_follows(heard):
+    place = Place(source='Click "Settings"; a window opens.', source_language="en")
+    text = " ".join(write(split(heard), "fr", place).text.split())
+    assert text == "Cliquez sur « Paramètres » ; une fenêtre s'ouvre."
