@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from dictate.language.fillers import matches
 from dictate.language.schema import Language
 from dictate.language.sound import sound_key
 from dictate.language.tokens import bare, fold, tokenize
@@ -63,7 +64,7 @@ def left_in(source: str, target: str, ours: Language, theirs: Language) -> Itera
 def _is_filler(word: str, rules: Language) -> bool:
     if word.isupper() or fold(word) in rules.unfinished | rules.leading | rules.starters | rules.subjects:
         return False
-    return any(regex.fullmatch(filler, fold(word)) for filler in rules.disfluencies.fillers)
+    return matches(rules.disfluencies.fillers, fold(word))
 
 
 @functools.lru_cache(maxsize=8)

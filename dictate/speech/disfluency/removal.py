@@ -6,11 +6,10 @@ from dataclasses import replace
 from dictate.evidence.expectation import Expectation
 from dictate.language import profile, written
 from dictate.language.fillers import is_filler, matches
-from dictate.language.sentences import split_sentences
 from dictate.language.tokens import bare, fold, tokenize
 from dictate.neural.network import Interrupter
 from dictate.speech.disfluency.candidates import Candidate, CandidateFinder, breaks_off
-from dictate.speech.disfluency.scoring import resumed, with_mt_features
+from dictate.speech.disfluency.scoring import resumed, sentence_counts, with_mt_features
 from dictate.speech.lattice.edits import Feature, weigh
 from dictate.speech.lattice.weights import shipped_file
 from dictate.speech.options import Options
@@ -204,9 +203,8 @@ class _Draft:
     def _pauses(self) -> tuple[int, ...]:
         """Find where the writer must decide again between a stop and running on, or join a number."""
         texts, numbers, found = self.texts, list(self._kept), {self._place(at) for at in self._said.pauses}
-        context, language = self._expectation.context, self._expectation.language
-        wanted = len(split_sentences(context.source, language))
-        stops_are_real = len(split_sentences(" ".join([context.before, *texts]), language)) == wanted > 1
+        said, wanted = sentence_counts(texts, self._expectation)
+        stops_are_real = 1 < said == wanted
         for at, hesitation in self.hesitations.items():
             as_heard, is_long = self._said.words[numbers[at - 1]].text, hesitation >= Hesitation.LONG_PAUSE
             doubtful_stop = written.opens_sentence([as_heard, texts[at]], 1) and not stops_are_real

@@ -29,7 +29,9 @@ def with_mt_features(
     followed = [each for each in candidates if each.end < len(words)]
     edits = {edit for each in followed for edit in (_dropping(words, each), _running_on(words, each))}
     evaluate(map(mt.needs, sorted(edits)), ahead=1)
-    limit, stops_are_real = options.max_drop_evidence, _has_a_sentence_for_each(words, expectation)
+    limit = options.max_drop_evidence
+    said, wanted = sentence_counts(words, expectation)
+    stops_are_real = 1 < said <= wanted
 
     def scored(candidate: Candidate) -> Candidate:
         found = _dropped_words(mt, words, candidate, options)
@@ -107,11 +109,11 @@ def _may_be_listed(words: Sequence[str], candidate: Candidate, context: Context)
     return f"{' '.join(kept)} ".count(", ") < context.source.count(", ")
 
 
-def _has_a_sentence_for_each(words: Sequence[str], expectation: Expectation) -> bool:
-    """Tell whether the source has a sentence for each one that was said."""
+def sentence_counts(words: Sequence[str], expectation: Expectation) -> tuple[int, int]:
+    """Count the sentences of the translation so far, which ends with `words`, and those of the source."""
     context, language = expectation.context, expectation.language
     said = split_sentences(" ".join([context.before, *words]), language)
-    return 1 < len(said) <= len(split_sentences(context.source, language))
+    return len(said), len(split_sentences(context.source, language))
 
 
 def _rivalry(features: Features) -> float:
