@@ -33,6 +33,23 @@ def _share_one_arena() -> None:
     onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", kind, 0, memory), arena)
 
 
+@functools.cache
+def products_saturate() -> bool:
+    """Tell whether this processor's quick 8-bit products overflow, as they do on x86 without VNNI."""
+    import onnx.parser
+
+    graph = onnx.parser.parse_model("""
+        <ir_version: 10, opset_import: ["": 20]>
+        product (uint8[M, K] x, int8[K, N] weights) => (int32[M, N] y) { y = MatMulInteger(x, weights) }
+    """)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
+    x, weights = np.full((16, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    (product,) = session.run(None, {"x": x, "weights": weights})
+    return not np.array_equal(product, x.astype(np.int32) @ weights)
+
+
 class Network:
     def __init__(self, model: Model) -> None:
         _share_one_arena()
@@ -43,7 +60,8 @@ class Network:
         options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums saturate on AVX2
+        if products_saturate():
+            options.add_session_config_entry("session.x64quantprecision", "1")  # exact, at half the speed
         self.config = model.config
         decoder: Path | bytes = model.folder / "decoder.onnx"
         if model.config["model_type"] != "whisper":

@@ -68,3 +68,11 @@ def test_marian_as_pytorch_saved_it_agrees_with_transformers(serialisation, tmp_
         shutil.copy(file, folder / file.name.replace(f"marian-{serialisation}", "pytorch_model"))
     expected, network = reference("marian"), Network(store.fetch(str(folder)))
     assert_agreement(network, network.read(expected["source"]), expected, mean=0.025, worst=0.08)
+
+
+def test_the_products_chosen_for_this_processor_give_the_exact_result(monkeypatch):
+    model, source = store.fetch(reference("t5")["model"]), reference("t5")["source"]
+    chosen = Network(model).read(source)
+    monkeypatch.setattr("dictate.neural.network.products_saturate", lambda: True)
+    exact = Network(model).read(source)
+    np.testing.assert_allclose(chosen["cross_key0"], exact["cross_key0"], atol=1e-3)
