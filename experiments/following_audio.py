@@ -55,10 +55,11 @@ GAP_S = (0.5, 2.5)  # between two segments that are not said in one breath
 READING_S = 1.0  # between arriving at a segment and speaking
 
 
-def clips(rows, pool, minutes):
+def clips(rows, pool, minutes, seed):
     """Yield positions with their speech and the pause after it. None comes twice until all have come."""
-    chance, visited, seconds = random.Random(0), set(), 0.0
-    for segment in route(pool, 1_000_000, chance):
+    chance, visited, seconds = random.Random(seed), set(), 0.0
+    first = pool.index(chance.choice(pool)) if seed else 0
+    for segment in route([*pool[first:], *pool[:first]], 1_000_000, chance):
         if seconds >= 60 * minutes:
             return
         if len(visited) == len(pool):
@@ -255,6 +256,8 @@ def main():
     parser.add_argument("--minutes", type=float, default=3)
     parser.add_argument("--model", default="small", help="or '' for the default settings")
     parser.add_argument("--mt")
+    parser.add_argument("--seed", type=int, default=0, help="any but 0 starts in the middle of the document")
+    parser.add_argument("--tuning", action="store_true", help="speak the tuning stories")
     parser.add_argument("--told", action="store_true")
     parser.add_argument("--unpaced", action="store_true", help="feed each clip at once, and time nothing")
     args = parser.parse_args()
@@ -263,7 +266,7 @@ def main():
     os.environ["DICTATE_HOME"] = str(folder)
     print(f"The files are kept in {folder}")
     run = draft if args.command == "draft" else anywhere
-    run(args, rows, list(clips(rows, pools[False, "stories"], args.minutes)), folder)
+    run(args, rows, list(clips(rows, pools[args.tuning, "stories"], args.minutes, args.seed)), folder)
 
 
 if __name__ == "__main__":
