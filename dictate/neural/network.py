@@ -2,7 +2,9 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +18,23 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 EncoderOutput = dict[str, Floats]  # as the decoder's inputs
 Interrupter = Any  # ONNX Runtime's RunOptions, whose `terminate` stops the work from another thread; or None
+_side_by_side = ContextVar("side_by_side", default=1)
 
 
 def cores() -> int:
     """Threads for one model. Past eight, the small matrices here gain nothing."""
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return int(os.environ.get("DICTATE_THREADS") or min(available, 8))
+
+
+@contextmanager
+def side_by_side(count: int) -> Iterator[None]:
+    """Give each model that is loaded meanwhile its share of the cores, since so many will run at once."""
+    token = _side_by_side.set(count)
+    try:
+        yield
+    finally:
+        _side_by_side.reset(token)
 
 
 @functools.cache
@@ -54,7 +67,7 @@ class Network:
     def __init__(self, model: Model) -> None:
         _share_one_arena()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = cores()
+        options.intra_op_num_threads = max(cores() // _side_by_side.get(), 1)
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # shapes differ at every call
         options.add_session_config_entry("session.use_env_allocators", "1")
