@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _LIBREOFFICE = (
     "/Applications/LibreOffice.app/Contents/Resources/extensions",
     "C:/Program Files/LibreOffice/share/extensions",
 )
+_WORD_COUNT = re.compile(rb"(\xef\xbb\xbf)?\s*[1-9]")
 
 
 def _folders() -> Iterator[Path]:
@@ -49,10 +51,19 @@ def find_dictionary(language: str) -> Path | None:
 
 @functools.cache
 def load_dictionary(path: Path) -> Callable[[str], bool]:
-    """A test of whether a word is spelt right."""
-    from spylls.hunspell import Dictionary
+    """Make a test of whether a word is spelt right."""
+    from hunspell import Hunspell
 
-    try:
-        return functools.lru_cache(50_000)(Dictionary.from_files(str(path.with_suffix(""))).lookup)
-    except Exception as error:  # spylls has no error class of its own
-        raise InputError(f"{path} is not a readable Hunspell dictionary ({error}). Replace it.") from None
+    with path.open("rb") as file:
+        if not _WORD_COUNT.match(file.readline()):  # Hunspell would load nothing, and reject every word
+            raise InputError(f"{path} is not a Hunspell dictionary: its first line is no count. Replace it.")
+    dictionary = Hunspell(path.stem, str(path.parent), system_encoding="utf-8")
+
+    @functools.lru_cache(50_000)
+    def is_spelt_right(word: str) -> bool:
+        try:
+            return bool(dictionary.spell(word))
+        except UnicodeEncodeError:  # it has a letter that the dictionary's encoding lacks
+            return False
+
+    return is_spelt_right

@@ -26,7 +26,7 @@ class Checker:
         self._spelt_right: Callable[[str], bool] | None = None
 
     def warm(self) -> bool:
-        """Load the dictionary, which takes seconds, if there is one. Until then spelling is not checked."""
+        """Load the dictionary, if there is one. Until then spelling is not checked."""
         if path := spelling.find_dictionary(self._resources.target_language):
             self._spelt_right = spelling.load_dictionary(path)
         return path is not None
