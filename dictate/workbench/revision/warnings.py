@@ -29,6 +29,7 @@ _Checked = dict[int, _Result]  # by segment id
 class Warnings:
     def __init__(self, editor: Editor, aids: Aids) -> None:
         self._editor, self._aids, self._job = editor, aids, editor.job
+        self.announces = True  # notices name a segment by its number, which not every front end shows
         self._checked: _Checked = {}
         self._edition = 0
         self._seen = len(self._job.events)
@@ -152,6 +153,6 @@ class Warnings:
                 self._tell(key, self.of(segment), ending)
 
     def _tell(self, segment: int, findings: list[Finding], ending: str = "") -> None:
-        if findings:
+        if findings and self.announces:
             messages = " ".join(finding.message for finding in findings)
             self._editor.tell(f"Segment {self._job.position[segment] + 1}: {messages} {ending}".strip())
