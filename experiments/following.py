@@ -35,6 +35,7 @@ ONE_BREATH = 0.1
 PAUSES = {".": 0.6, "!": 0.6, "?": 0.6, ",": 0.25}  # the chance of a pause after a mark,
 HESITATION = 0.03  # and after any other word
 STOP_AT_PAUSE = 0.3  # the chance that the recogniser ends the sentence at a pause after any other word
+COMMA_IN_BREATH = 0.3  # the chance that it writes a comma between two segments in one breath
 WORD_ERRORS = 0.12
 
 
@@ -89,10 +90,13 @@ def misheard(words, language, chance):
 
 def utterances(rows, order, remarks, language, chance):
     """Yield lists of words, each with the segment that it translates."""
-    utterance, stops = [], random.Random(len(order))
+    utterance, stops, commas = [], random.Random(len(order)), random.Random(sum(filter(None, order)))
     for segment, following in zip(order, [*order[1:], None], strict=True):
         text = chance.choice(remarks) if segment is None else rows[segment].reference
         words = misheard(written.split(text), language, chance)
+        if utterance and utterance[-1][0].endswith(".") and commas.random() < COMMA_IN_BREATH:
+            word, earlier = utterance[-1]
+            utterance[-1], words[0] = (f"{word[:-1]},", earlier), written.uncapitalised(words[0])
         for at, word in enumerate(words, 1):
             utterance.append((word, segment))
             if at < len(words):
@@ -106,22 +110,39 @@ def utterances(rows, order, remarks, language, chance):
                 utterance = []
 
 
-def choices(follower, spoken, first):
-    """Return each word's segment as `anywhere` chooses it, at once, and as `draft` does, in the end."""
-    typing, drafting = (Tracker(follower.locate, Bookmark(first - 1)) for _ in range(2))
-    at_once, in_the_end = [], []
+def segments_of(takes):
+    return [take.segment for take in takes for _ in range(take.start, take.end)]
 
-    def segments(takes):
-        return [take.segment for take in takes for _ in range(take.start, take.end)]
 
+def anywhere(follower, spoken, first):
+    """Return each word's segment as `anywhere` first chooses it, and as it leaves it.
+
+    Only the row that is being dictated can still change its source, when later words continue it."""
+    bookmark, row, at_once, left = Bookmark(first - 1), [], [], []
     for utterance in spoken:
-        words = [word for word, _ in utterance]
-        typing.add(words)
-        at_once += segments(typing.takes)[-len(words) :]
-        typing.release(keep=1)  # only the row that is being dictated can still change its source
-        drafting.add(words)
-        in_the_end += segments(drafting.release(keep=2))
-    return {"at once": at_once, "in the end": in_the_end + segments(drafting.release(keep=0))}
+        old, new = len(row), [word for word, _ in utterance]
+        takes = follower.locate([row, new], bookmark).takes
+        at_once += segments_of(takes)[old:]
+        for take in (take for take in takes if take.end > old):
+            if row and not take.continues(old):
+                bookmark, row = bookmark if left[-1] is None else Bookmark(left[-1]), []
+            del left[len(left) - len(row) :]
+            row = [*row, *new[max(take.start - old, 0) : take.end - old]]
+            left += [take.segment] * len(row)
+    return {"at once": at_once, "as left": left}
+
+
+def draft(follower, spoken, first):
+    """Return each word's segment as `draft` chooses it."""
+    tracker, takes = Tracker(follower.locate, Bookmark(first - 1)), []
+    for utterance in spoken:
+        tracker.add([word for word, _ in utterance])
+        takes += tracker.release(keep=2)
+    return {"in draft": segments_of([*takes, *tracker.release(keep=0)])}
+
+
+def choices(follower, spoken, first):
+    return anywhere(follower, spoken, first) | draft(follower, spoken, first)
 
 
 def score(spoken, chosen, rows):
@@ -172,7 +193,7 @@ def text(args):
         shares = (
             f"{what} {when}: {counts[what, when]} of {counts[what]}, {counts[what, when] / counts[what]:.1%}"
             for what in ("utterances", "remarks")
-            for when in ("at once", "in the end")
+            for when in ("at once", "as left", "in draft")
         )
         milliseconds = 1000 * (time.process_time() - began) / (counts["utterances"] + counts["remarks"])
         print(kind, *shares, f"{milliseconds:.0f} ms of CPU each", sep=" | ", flush=True)

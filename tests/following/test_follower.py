@@ -9,6 +9,7 @@ from dictate.audio.activity import FRAME
 from dictate.audio.samples import RATE
 from dictate.mt.translator import load_translator
 from dictate.speech.following.cutting import frame_before
+from dictate.speech.following.embedding import WordEmbeddings
 from dictate.speech.following.follower import Follower
 from dictate.speech.following.options import DEFAULTS
 from dictate.speech.following.reading import ModelReader
@@ -96,7 +97,7 @@ def translator():
     return load_translator("google-t5/t5-small", "en", "fr")
 
 
-@pytest.mark.parametrize("remark", ["Tu veux un café ?", "Bon, je vais fermer la porte.", REMARK])
+@pytest.mark.parametrize("remark", ["Tu veux un café ?", "Bon, je vais fermer la porte.", "Attends.", REMARK])
 def test_the_model_keeps_a_fluent_remark_out(translator, remark):
     takes, _ = follow([FRENCH[0], remark, FRENCH[1]], translator=translator)
     assert takes == [(0, FRENCH[0]), (None, remark), (1, FRENCH[1])]
@@ -121,6 +122,20 @@ def test_a_near_twin_that_reads_well_does_not_hide_the_right_segment(translator)
     ]
     takes = follower.locate([phrase.split() for phrase in spoken], Bookmark(0)).takes
     assert [take.segment for take in takes] == [1, 2, 3]
+
+
+def test_two_segments_that_the_engine_joined_with_a_comma_are_cut_apart(translator):
+    spoken = [FRENCH[0].replace(".", ","), FRENCH[1].lower()]
+    assert follow([" ".join(spoken)], translator=translator)[0] == list(enumerate(spoken))
+
+
+def test_a_word_is_nearer_to_its_translation_than_to_its_own_language(translator):
+    embeddings = WordEmbeddings(translator.pieces, translator.embeddings, ("en", "fr"))
+    others = ["kitchen", "river", "quickly", "cheval", "rivière"]
+    cosines = {word: embeddings.source(word) @ embeddings.spoken("maison") for word in ["house", *others]}
+    assert max(cosines, key=cosines.get) == "house"
+    assert max(cosines["cheval"], cosines["rivière"]) < cosines["house"] / 2
+    assert not embeddings.spoken("家").any()
 
 
 def test_the_model_reads_each_sentence_of_a_long_segment(translator):

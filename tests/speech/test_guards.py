@@ -4,10 +4,11 @@ import pytest
 
 from dictate.evidence.context import Context
 from dictate.evidence.expectation import Expectation
+from dictate.mt.translation import Translation
 from dictate.speech.lattice.coverage import Coverage
 from dictate.speech.lattice.edits import Edit, Feature
 from dictate.speech.lattice.guards import Guards
-from dictate.speech.lattice.run_on import RunOn
+from dictate.speech.lattice.run_on import expected_run_on
 from dictate.speech.options import DEFAULTS
 from dictate.speech.results import Word
 from dictate.speech.whisper.decoding import Prefix, _without_echo
@@ -42,7 +43,15 @@ def test_the_source_has_no_say_in_signs_and_editing_terms(edit, allowed, by_soun
 )
 def test_the_mt_reads_through_a_stop_inside_one_sentence(source, read):
     words = ["Le", "bail.", "Prend", "effet", "en", "mai."]
-    assert " ".join(RunOn(Expectation(Context(0, source), "fr"), words, 0).each(words, 0)) == read
+    run_on = expected_run_on(Expectation(Context(0, source), "fr"), words, 0)
+    assert " ".join(run_on.each(words, 0)) == read
+
+
+@pytest.mark.parametrize(("translation", "read"), [("Il part vite.", "part"), ("Il part, vite.", "part,")])
+def test_the_mt_puts_a_comma_for_a_stop_only_where_one_is_expected(translation, read):
+    expectation = Expectation(Context(0, "He leaves fast."), "fr", (Translation(translation, 1.0),))
+    run_on = expected_run_on(expectation, ["Il", "part.", "Il", "court."], 0)
+    assert run_on.rewritten(Edit(1, 3, ("part,", "il"))) == [read, "il"]
 
 
 def test_a_longer_word_needs_speech_that_is_not_there():

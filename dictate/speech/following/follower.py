@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from dictate.mt.translator import Translator
+from dictate.speech.following.embedding import WordEmbeddings
 from dictate.speech.following.moves import Moves
 from dictate.speech.following.options import DEFAULTS, FollowingOptions
 from dictate.speech.following.phrases import Phrases
 from dictate.speech.following.reading import ModelReader, Reader, TranslationReader
 from dictate.speech.following.search import TakeSearch
 from dictate.speech.following.segments import SegmentModel
-from dictate.speech.following.similarity import word_embedder
 from dictate.speech.following.takes import Bookmark, Located, Take
 
 
@@ -25,14 +25,14 @@ class Follower:
         """`translate` gives a segment's MT, or "" if it has none. `translator` is the model, if one is."""
         self._translate, self._options = translate, options
         self._expected: int | None = None
-        embed, target = None, languages[1]
+        embeddings, target = None, languages[1]
         reader: Reader | None = None
         if translator:
-            embed = word_embedder(translator.pieces, translator.embeddings)
+            embeddings = WordEmbeddings(translator.pieces, translator.embeddings, languages)
             reader = ModelReader(translator, sources, languages, options)
         elif translate:
             reader = TranslationReader(translate, target, options)
-        self._segments = SegmentModel(sources, target, embed, reader, options)
+        self._segments = SegmentModel(sources, target, embeddings, reader, options)
 
     def locate(self, phrases: Sequence[Sequence[str]], bookmark: Bookmark) -> Located:
         """Cut the words into takes. Each phrase follows a pause."""

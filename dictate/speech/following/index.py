@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dictate.speech.following.embedding import Floats
 from dictate.speech.following.options import FollowingOptions
-from dictate.speech.following.similarity import Floats, Vocabulary, letters, terms
+from dictate.speech.following.similarity import Vocabulary, letters, terms
 
 Scores = NDArray[np.float64]
 _REMEMBERED = 2_000  # spoken terms whose matches are kept

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class FollowingOptions:
     # How likely one word is as the translation, or the mishearing, of another
-    least_cosine: float = 0.2  # embeddings that are further apart are unrelated
-    full_cosine: float = 0.6  # about the most that a word and its translation reach
+    least_cosine: float = 0.1  # embeddings that are further apart are unrelated
+    full_cosine: float = 0.45  # from here on they are taken for translations
     least_spelling: float = 0.6  # the same for the share of letters in common
     embedding_weight: float = 0.5  # against the very same word
 
@@ -29,15 +29,15 @@ class FollowingOptions:
 
     # The MT model's evidence for a word: log(unexplained + explained * ratio ** surprisal_power), where the
     # ratio is that of the word's surprisals without the source and with it
-    unexplained: float = 0.3
+    unexplained: float = 0.4
     explained: float = 0.16
     surprisal_power: float = 1.9
     least_surprisal: float = 0.06  # added to both, since the model is often too sure
     most_word_evidence: float = 4.5
     reading_weight: float = 1.1  # of that evidence,
-    source_weight: float = 0.8  # and of the source's words beside it
+    source_weight: float = 0.7  # and of the source's words beside it
     words_read: int = 50  # of one sentence; T5 ends any text by its 113th token
-    stray_stop: float = 2.0  # the cost of a stop where the source has none
+    stray_stop: float = 3.5  # the cost of a stop where the source has none
     sentence_spoken: float = 0.6  # the share of a source sentence's length from which a stop ends it
 
     # How long a take is
@@ -46,7 +46,8 @@ class FollowingOptions:
     length_deviation: float = 0.19  # of the logarithm of their ratio
     longest: float = 2.0  # the most that ratio can be
     broken_off: float = 5.0  # the most that stopping early costs
-    unfinished: float = 1.5  # the same for the last take, which may yet go on
+    unfinished: float = 0.5  # the same for the last take, which may yet go on
+    unfinished_at_stop: float = 3.5  # or this, if it ends like a sentence
     going_on: float = 2.5  # after a pause, for a take that already has its whole length,
     long_enough: tuple[float, float] = (0.8, 1.1)  # rising between these shares of the expected one
     complete: float = 0.75  # the share of the expected length at which the next segment is expected
@@ -58,13 +59,15 @@ class FollowingOptions:
     reach: int = 4  # up to this many
     jump: float = 0.5  # anywhere, plus the logarithm of the number of segments
     done: float = 1.0  # on top, for a segment that needs no translation
-    nowhere: float = 5.0
+    nowhere: float = 2.8  # for speech that fits no segment, plus this
+    word_nowhere: float = 0.4  # for each further word, since most remarks are short,
+    still_nowhere: float = 2.0  # or this, for a word that begins a sentence after a pause
 
     # Where a take may begin. After a stop and a pause it costs nothing.
     without_stop: float = 1.0  # after a pause alone,
     without_capital: float = 1.5  # and on top, with a small letter
     at_stop: float = 1.0
-    at_comma: float = 5.0
+    at_comma: float = 3.0
     in_phrase: float = 8.0
     unpunctuated: float = 3.0  # anywhere, with an engine that writes no marks
 

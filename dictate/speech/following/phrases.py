@@ -1,5 +1,6 @@
 """What the shape of some speech says about its takes: where one may begin, and how long it would be."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,13 @@ from dictate.language import written
 from dictate.speech.following.index import Scores
 from dictate.speech.following.options import FollowingOptions
 from dictate.speech.following.similarity import letters
+
+_STOP = re.compile(r"[.?!…。？！]\W*$")
+
+
+def has_stop(word: str) -> bool:
+    """Tell whether a word's marks end a sentence."""
+    return bool(_STOP.search(word))
 
 
 class Phrases:
@@ -25,7 +33,13 @@ class Phrases:
         self.breaks = [  # after a pause or a stop
             pause or written.opens_sentence(self.words, at) for at, pause in enumerate(self._after_pause)
         ]
+        stopped = any(map(has_stop, self.words[-1:]))
+        self._unfinished = options.unfinished_at_stop if stopped else options.unfinished
         self._offsets = np.cumsum([0.0, *map(letters, self.words)])
+
+    def starts_afresh(self, at: int) -> bool:
+        """Tell whether a word follows a pause, and begins a sentence as far as the engine shows."""
+        return bool(self._after_pause[at]) and self.openings[at] == 0
 
     def letters_from(self, start: int) -> Scores:
         """Count the letters of a take from `start`, up to and including each word."""
@@ -52,9 +66,7 @@ class Phrases:
     def least_length_costs(self, start: int, lengths: Scores) -> Scores:
         """Return, for each of `lengths`, the cost of the best end at a pause or a stop."""
         ends = self._breaks_after(start)
-        return np.asarray(
-            self._length_costs(start, ends, lengths).min(axis=0).clip(max=self._options.unfinished)
-        )
+        return np.asarray(self._length_costs(start, ends, lengths).min(axis=0).clip(max=self._unfinished))
 
     def costs_of_going_on(self, start: int, length: float) -> Scores:
         """Add up what a take pays for continuing after pauses although it was long enough."""
@@ -72,7 +84,7 @@ class Phrases:
         spoken = np.log(self._offsets[ends] - self._offsets[start] + options.length_slack)
         excess = spoken[:, None] - np.log(lengths + options.length_slack)
         costs = np.square(excess / options.length_deviation) / 2
-        most_if_short = np.where(ends == len(self.words), options.unfinished, options.broken_off)
+        most_if_short = np.where(ends == len(self.words), self._unfinished, options.broken_off)
         return np.asarray(np.where(excess < 0, np.minimum(costs, most_if_short[:, None]), costs))
 
     def _opening(self, at: int) -> float:

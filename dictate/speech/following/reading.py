@@ -1,6 +1,5 @@
 """Reading spoken words closely, as the beginning of one source's translation."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Protocol
@@ -12,13 +11,15 @@ from dictate.evidence.spoken_forms import SpokenMarks
 from dictate.language import written
 from dictate.language.lexicon import load_lexicon
 from dictate.language.sentences import split_sentences
+from dictate.language.tokens import bare
 from dictate.mt.translator import Translator
 from dictate.neural.scorer import SKIPPED
 from dictate.speech.following.index import Scores, TextIndex
 from dictate.speech.following.options import FollowingOptions
+from dictate.speech.following.phrases import has_stop
 from dictate.speech.following.similarity import Vocabulary, letters, terms
+from dictate.speech.lattice.run_on import RunOn, after_stops
 
-_STOP = re.compile(r"[.?!…。？！]\W*$")
 _REMEMBERED = 500  # passes of the model
 
 
@@ -53,9 +54,9 @@ class ModelReader:
         words = [SKIPPED if at in marks else word for at, word in enumerate(words)]
         parts = []
         for counterpart, part in self._sentences(source, words, length):
-            scores = self._evidence(counterpart, _as_one_sentence(part, source))
+            scores = self._evidence(counterpart, self._as_one_sentence(part, source))
             # A stop that the source lacks may be the recogniser's, at a pause, or the edge of a remark.
-            scores[1:] -= [self._options.stray_stop if _STOP.search(word) else 0.0 for word in part[:-1]]
+            scores[1:] -= [self._options.stray_stop if has_stop(word) else 0.0 for word in part[:-1]]
             parts.append(scores)
         return np.concatenate(parts)
 
@@ -67,7 +68,7 @@ class ModelReader:
         ratio = length / max(letters(source), 1)
         begun, first = 0, 0  # the sentence's first character in the source, and its first word
         for at in range(1, len(words)):
-            if _STOP.search(words[at - 1]):
+            if has_stop(words[at - 1]):
                 spoken = letters(" ".join(words[first:at])) / ratio
                 sizes = {start: letters(source[begun:start]) for start in starts if start > begun}
                 nearest = min(sizes, key=lambda start: abs(sizes[start] - spoken), default=None)
@@ -75,6 +76,11 @@ class ModelReader:
                     yield source[begun:], words[first:at]
                     begun, first = nearest, at
         yield source[begun:], words[first:]
+
+    def _as_one_sentence(self, words: Sequence[str], source: str) -> list[str]:
+        names = {bare(word) for word in written.split(source) if written.parts(word)[1][:1].isupper()}
+        first, *others = RunOn(after_stops(words, self._language), names).each(words, 0)
+        return [written.capitalised(first), *others]
 
     def _evidence(self, source: str, sentence: Sequence[str]) -> Scores:
         options, words = self._options, tuple(sentence[: self._options.words_read])
@@ -98,18 +104,6 @@ class ModelReader:
                     surprisals[at] -= node.log_probs[token]
                 node = node.child(token)
         return surprisals
-
-
-def _as_one_sentence(words: Sequence[str], source: str) -> list[str]:
-    """Take out the full stops between the words, and the capitals after them, but for the source's names."""
-    sentence = [written.capitalised(words[0])]
-    for word in words[1:]:
-        if sentence[-1].endswith("."):
-            sentence[-1] = sentence[-1].rstrip(".")
-            is_name = written.parts(word)[1] in source
-            word = word if is_name else written.uncapitalised(word)
-        sentence.append(word)
-    return sentence
 
 
 class TranslationReader:

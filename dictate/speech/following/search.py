@@ -1,7 +1,7 @@
 """The likeliest way to cut spoken words into takes: a Viterbi search over a semi-Markov model.
 
 A take's score is the fit of its words, less the costs of its length, of the move to its segment, and of
-beginning where it does. Speech that fits no segment scores zero a word, and leaves the translator's place
+beginning where it does. Speech that fits no segment has only such costs, and leaves the translator's place
 as it was.
 
 Reading words closely is costly. So wherever a take may begin, all segments are skimmed, and one is read
@@ -82,10 +82,13 @@ class TakeSearch:
 
     def _go_astray(self, path: _Path, at: int) -> None:
         """Extend a path by one word that fits no segment."""
+        options = self._options
         if path.is_astray:
-            score, takes = path.score, (*path.takes[:-1], replace(path.takes[-1], end=at + 1))
+            cost = options.still_nowhere if self._speech.starts_afresh(at) else options.word_nowhere
+            score = path.score - cost
+            takes = (*path.takes[:-1], replace(path.takes[-1], end=at + 1))
         else:
-            score = path.score - self._speech.openings[at] - self._options.nowhere
+            score = path.score - self._speech.openings[at] - options.nowhere
             takes = (*path.takes, Take(None, at, at + 1))
         self._keep(at + 1, _Path(score, path.last, takes))
 

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from dictate.speech.following.embedding import WordEmbeddings
 from dictate.speech.following.index import Scores, TextIndex
 from dictate.speech.following.options import FollowingOptions
 from dictate.speech.following.reading import Reader
-from dictate.speech.following.similarity import Embed, Vocabulary, letters
+from dictate.speech.following.similarity import Vocabulary, letters
 
 _PRIOR_LETTERS = 200  # of translated source that the assumed ratio of lengths is worth
 _SKIMS, _READINGS = 100, 300  # that are kept, since the open takes are searched again after each phrase
@@ -21,12 +22,12 @@ class SegmentModel:
         self,
         sources: Sequence[str],
         language: str,
-        embed: Embed | None,
+        embeddings: WordEmbeddings | None,
         reader: Reader | None,
         options: FollowingOptions,
     ) -> None:
-        trust = options.source_trust if embed else options.spelling_trust
-        self._index = TextIndex(sources, Vocabulary(language, embed, options), trust, options)
+        trust = options.source_trust if embeddings else options.spelling_trust
+        self._index = TextIndex(sources, Vocabulary(language, embeddings, options), trust, options)
         self._reader, self._options = reader, options
         self._source_letters = np.array([letters(source) for source in sources], np.float64)
         self._translation_letters: Scores = np.zeros(len(sources))  # zero until it is known

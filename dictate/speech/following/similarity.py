@@ -1,28 +1,23 @@
 """A bilingual word list that costs no translation: alike spellings, and the MT's own token embeddings.
 
-A model with one vocabulary for both languages puts a word near its translations. Spelling adds names,
-numbers, cognates, other endings and mishearings.
+Spelling adds names, numbers, cognates, other endings and mishearings.
 """
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from dictate.language.lexicon import load_lexicon
 from dictate.language.tokens import fold
-from dictate.neural.tokeniser import Tokeniser
+from dictate.speech.following.embedding import Floats, WordEmbeddings
 from dictate.speech.following.options import FollowingOptions
 
-Floats = NDArray[np.float32]
-Embed = Callable[[str], Floats]
 _TERM = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\p{N}+|\p{L}[\p{L}\p{M}]*")
-_SAMPLED = 16  # one token in this many gives the embeddings' mean well enough
 _SHORT = 3  # letters; words this short are spelt alike by chance
 
 
@@ -35,22 +30,6 @@ def letters(text: str) -> int:
     return sum(map(len, terms(text)))
 
 
-def word_embedder(pieces: Tokeniser, table: Floats) -> Embed:
-    """Return a function that gives a word the mean direction of its tokens, the longer ones counting more."""
-    centre = table[::_SAMPLED].mean(axis=0, dtype=np.float32)
-
-    def embed(word: str) -> Floats:
-        tokens = [token for token in pieces.word(word) if token != pieces.unknown]
-        weights = np.array([len(pieces.texts[token].strip()) ** 1.5 for token in tokens], np.float32)
-        return _unit(weights @ _unit(table[tokens] - centre))
-
-    return embed
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9), np.float32)
-
-
 def _unaccented(word: str) -> str:
     return regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", word))
 
@@ -58,12 +37,12 @@ def _unaccented(word: str) -> str:
 class Vocabulary:
     """The words of some texts, and how alike each is to a spoken word."""
 
-    def __init__(self, language: str, embed: Embed | None, options: FollowingOptions) -> None:
-        """`language` is the one spoken. Without `embed`, only spellings are compared."""
-        self._lexicon, self._embed, self._options = load_lexicon(language), embed, options
+    def __init__(self, language: str, embeddings: WordEmbeddings | None, options: FollowingOptions) -> None:
+        """`language` is the one spoken. Without `embeddings`, only spellings are compared."""
+        self._lexicon, self._embeddings, self._options = load_lexicon(language), embeddings, options
         self._numbers: dict[str, int] = {}
         self._spellings: list[str] = []
-        self._vectors = np.zeros((0, len(embed("a")) if embed else 0), np.float32)
+        self._vectors = np.zeros((0, embeddings.width if embeddings else 0), np.float32)
 
     def numbers(self, words: Iterable[str]) -> list[int]:
         """Number the words, adding those that are new."""
@@ -72,8 +51,8 @@ class Vocabulary:
     def affinities(self, spoken: str) -> Floats:
         """Rate every word from 0 to 1 as the counterpart of a spoken one."""
         options, found = self._options, self._spelt_alike(_unaccented(spoken))
-        if self._embed and not spoken.isdigit():  # all numbers lie close together
-            cosines = self._vectors[: len(self._spellings)] @ self._embed(spoken)
+        if self._embeddings and not spoken.isdigit():  # all numbers lie close together
+            cosines = self._vectors[: len(self._spellings)] @ self._embeddings.spoken(spoken)
             related = _ramp(cosines, options.least_cosine, options.full_cosine)
             found = np.maximum(found, options.embedding_weight * related)
         return found
@@ -85,10 +64,10 @@ class Vocabulary:
     def _add(self, word: str) -> int:
         number = self._numbers[word] = len(self._spellings)
         self._spellings.append(_unaccented(word))
-        if self._embed:
+        if self._embeddings:
             if number == len(self._vectors):
                 self._vectors = np.pad(self._vectors, ((0, number // 4 + 256), (0, 0)))
-            self._vectors[number] = self._embed(word)
+            self._vectors[number] = self._embeddings.source(word)
         return number
 
     def _spelt_alike(self, spoken: str) -> Floats:

@@ -20,6 +20,10 @@ class Take:
     end: int
     share: float = 1.0  # its length, against the expected length of the segment's whole translation
 
+    def continues(self, earlier: int) -> bool:
+        """Tell whether it takes in most of the first `earlier` words, and so goes on from them."""
+        return 2 * self.start < earlier
+
 
 @dataclass(frozen=True)
 class Located:

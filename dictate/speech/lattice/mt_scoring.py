@@ -15,7 +15,7 @@ from dictate.neural.network import Interrupter
 from dictate.neural.scorer import SKIPPED
 from dictate.speech.lattice.edits import Edit, Feature, Features
 from dictate.speech.lattice.forced_scoring import ForcedPath, evaluate
-from dictate.speech.lattice.run_on import RunOn
+from dictate.speech.lattice.run_on import expected_run_on
 from dictate.speech.options import FeatureOptions
 
 
@@ -128,7 +128,7 @@ def _sentence_paths(
         first, count = len(paths), len(list(run))
         start = len(before) + first
         earliest = max(owners.index(owner), start - options.mt_history)
-        run_on = RunOn(expectation, heard[earliest : start + count], earliest - len(before))
+        run_on = expected_run_on(expectation, heard[earliest : start + count], earliest - len(before))
         path = ForcedPath(
             expectation.mt_scorer(sources[owner], interrupter),
             run_on.each(read[start : start + count], first),

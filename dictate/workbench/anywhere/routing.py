@@ -79,7 +79,7 @@ def route(utterance: Utterance, place: Place, target: str, language: str, models
         part = utterance
         if len(takes) > 1:
             part = _part(utterance, take.start - len(old), take.end - len(old), source, models)
-        routed.append(Routed(part, source, continues=take.start < len(old)))
+        routed.append(Routed(part, source, continues=take.continues(len(old))))
     return routed
 
 
