@@ -1,6 +1,5 @@
 """A sitting of `dictate anywhere`: the session, the global keys, and the ways of learning the source."""
 
-import re
 import threading
 import time
 from collections.abc import Callable
@@ -34,7 +33,6 @@ HOLD_S = 0.5  # the talk key is being held, not tapped, from this long on
 _CHORD = 3  # keys after a dictation that may only confirm it and move on; more are a correction
 _LOGGED_S = 1.0  # between two notes that keys were pressed, so that the log holds no rhythm of typing
 _RECALLED = 3  # rows whose second hearings stay on show
-_ROW_WARNING = re.compile(r"Segment \d+: ")
 _MT_S = 60.0  # that a tool is kept waiting for a translation
 
 
@@ -77,7 +75,7 @@ class Sitting:
         preferences = replace(preferences, prefill=False, completions=0, proofread=False)  # an editor's aids
         self.bench = Workbench(job, Library(resources), cast(Models, self.models), preferences, self._tasks)
         self.session = Session(self.bench, self._tasks, audio)
-        self.bench.editor.tell = self._tell
+        self.bench.warnings.announces = False  # a row's number means nothing here; see `second_hearings`
         self._typist = Typist(desktop)
         self.output = Output(self.bench, desktop, self._typist)
         self.following = Following(self.session, self.models, sources, self.output, desktop.focus)
@@ -178,11 +176,6 @@ class Sitting:
             runs = {hearing.utterances[0] for hearing in hearings}
             if not (runs <= delivered or self.output.is_in_reach()):
                 delivered |= runs
-
-    def _tell(self, notice: str) -> None:
-        """Leave out warnings by row number, which means nothing here. The view has `second_hearings`."""
-        if not _ROW_WARNING.match(notice):
-            self.session.tell(notice)
 
     def _pressed(self, key: str) -> None:
         corrector, speech_input = self.bench.corrector, self.session.speech_input
