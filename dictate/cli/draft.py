@@ -38,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from dictate.neural.network import side_by_side
     from dictate.speech.service import ModelService
     from dictate.study.signature import sign
     from dictate.workbench.bench import Workbench
@@ -67,7 +68,8 @@ def run(args: argparse.Namespace) -> None:
         library = Library(partial(open_resources, args.file, job, scratch=True))
         followed = cast("Models", FollowedModels(models))
         with closing(Workbench(job, library, followed, preferences, Tasks())) as bench:
-            models.load(live=False)
+            with side_by_side(2):  # the second pass loads later: it is most of the work, and has every core
+                models.load(live=False)
             job.describe(replace(job.info, signature=sign(**models.described())))
             _draft(bench, models, time, waiting, used)
     else:

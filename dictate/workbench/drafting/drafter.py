@@ -1,7 +1,9 @@
 """Hearing a recording, following it through the document, and writing each take into its segment."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,6 +43,15 @@ class RecordingTime:
         return self.now
 
 
+class _Settling(NamedTuple):
+    """A take whose segment is decided, and whose text is on its way."""
+
+    take: Take
+    stretches: list[Stretch]
+    context: Context
+    heard: Future[Recognition]
+
+
 class Drafter:
     """Drafts from one recording. Each take is stored together with how far the recording has been used."""
 
@@ -55,27 +66,37 @@ class Drafter:
         self._expected = self._tracker.add([])  # the segment that the next chunk most likely translates
         self._tape = Tape()
         self._second_pass = self._models.load_second_pass()
+        self._settler = ThreadPoolExecutor(1, "settler")
+        self._settling: _Settling | None = None
 
     def run(self, on_progress: Callable[[float], None]) -> None:
         """Draft the rest of the recording. `on_progress` is told how many of its seconds have been heard."""
-        for chunk in chunks(
-            self._recording.path, round(self.progress.seconds * RATE), self._expected_seconds
-        ):
-            context = self._context()
-            self._look_ahead()
-            heard = self._models.recognise(chunk.audio, context)
-            if self._is_command(heard, context):
+        first = round(self.progress.seconds * RATE)
+        with self._settler:
+            try:
+                for chunk in chunks(self._recording.path, first, self._expected_seconds):
+                    self._follow(chunk)
+                    on_progress(chunk.span[1] / RATE)
                 self._use(self._tracker.release(keep=0))
-                self._list([Stretch(chunk)], heard, "a voice command, not obeyed")
-                self._store(min(chunk.span[1] / RATE, self._recording.seconds))
-            elif heard.words:
-                self._tape.add(chunk, context, heard)
-                self._expected = self._tracker.add([word.text for word in heard.words])
-                self._use(self._tracker.release(keep=_OPEN_TAKES))
-            on_progress(chunk.span[1] / RATE)
-        self._use(self._tracker.release(keep=0))
+            finally:
+                self._finish_take()
         self._time.now = self._origin + self._recording.seconds
         self._store(self._recording.seconds)
+
+    def _follow(self, chunk: Chunk) -> None:
+        """Give a chunk its first hearing, and pass on the takes that are then final."""
+        context = self._context()
+        self._look_ahead()
+        heard = self._models.recognise(chunk.audio, context)
+        if self._is_command(heard, context):
+            self._use(self._tracker.release(keep=0))
+            self._finish_take()
+            self._list([Stretch(chunk)], heard, "a voice command, not obeyed")
+            self._store(min(chunk.span[1] / RATE, self._recording.seconds))
+        elif heard.words:
+            self._tape.add(chunk, context, heard)
+            self._expected = self._tracker.add([word.text for word in heard.words])
+            self._use(self._tracker.release(keep=_OPEN_TAKES))
 
     def _look_ahead(self) -> None:
         """Have the MT work on the next segment while this one is heard. A jump would waste any more."""
@@ -102,33 +123,49 @@ class Drafter:
         return command is not None and command.action in _HABITS
 
     def _use(self, takes: list[Take]) -> None:
+        """Have each take settled while the recording is heard on. Only one is under way at a time."""
         for take in takes:
+            self._finish_take()
             stretches = self._tape.remove(take.start, take.end)
-            if take.segment is None:
-                self._list(stretches, self._hear(stretches, UNAIDED), "fits no segment")
-            else:
-                self._draft(take.segment, take.share, stretches)
-            self._store(min(stretches[-1].chunk.span[1] / RATE, self._recording.seconds))
+            context = UNAIDED if take.segment is None else self._final_context(take.segment, take.share)
+            heard = self._settler.submit(self._hear, stretches, context)
+            self._settling = _Settling(take, stretches, context, heard)
 
-    def _draft(self, index: int, share: float, stretches: list[Stretch]) -> None:
+    def _finish_take(self) -> None:
+        """Wait for the take that is being settled, if one is, and store it."""
+        if self._settling is None:
+            return
+        (take, stretches, context, heard), self._settling = self._settling, None
+        if take.segment is None:
+            self._list(stretches, heard.result(), "fits no segment")
+        else:
+            self._draft(take.segment, take.share, stretches, context, heard.result())
+        self._store(min(stretches[-1].chunk.span[1] / RATE, self._recording.seconds))
+
+    def _continues(self, segment: Segment, share: float) -> bool:
+        """Tell whether a take completes one that was broken off, by a remark say, or else replaces it."""
+        return segment.id == self.progress.segment and abs(self.progress.share + share - 1) < abs(share - 1)
+
+    def _final_context(self, index: int, share: float) -> Context:
+        segment = self._job.segments[index]
+        goes_on = self._continues(segment, share) and not _reason_to_keep(segment)
+        return replace(context_of(self._bench, index), before=plain(segment.target) if goes_on else "")
+
+    def _draft(
+        self, index: int, share: float, stretches: list[Stretch], context: Context, heard: Recognition
+    ) -> None:
         self._bench.go(index)
-        segment, earlier = self._editor.segment, self.progress.share
-        # A take that was broken off, by a remark say, is completed by the next rather than replaced.
-        continues = segment.id == self.progress.segment and abs(earlier + share - 1) < abs(share - 1)
-        reason = _reason_to_keep(segment)
-        before = plain(segment.target) if continues and not reason else ""
-        context = replace(context_of(self._bench, index), before=before)
-        heard = self._hear(stretches, context)
         self._bench.aids.poll()
-        if reason:
+        segment = self._editor.segment
+        if self._continues(segment, share):
+            share += self.progress.share
+        if reason := _reason_to_keep(segment):
             self._list(stretches, heard, f"segment {index + 1} {reason}")
         elif write([word.text for word in heard.words], self._job.info.target_language).text:
             self._write(stretches, context, heard)
         else:
             self._list(stretches, heard, "nothing could be made of it")
-        self.progress = replace(
-            self.progress, segment=segment.id, share=earlier + share if continues else share
-        )
+        self.progress = replace(self.progress, segment=segment.id, share=share)
 
     def _hear(self, stretches: list[Stretch], context: Context) -> Recognition:
         """Give a take its settled text. A first hearing that had other evidence is redone, or overruled."""
