@@ -21,6 +21,7 @@ from dictate.workbench.preferences import Preferences
 
 if TYPE_CHECKING:
     from dictate.speech.protocol import Models
+    from dictate.speech.service import ModelService
     from dictate.workbench.bench import Workbench
     from dictate.workbench.drafting.drafter import RecordingTime
     from dictate.workbench.drafting.tape import AudioFile
@@ -80,7 +81,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _draft(
     bench: "Workbench",
-    models: "Models",
+    models: "ModelService",
     time: "RecordingTime",
     recordings: list["AudioFile"],
     used: dict[str, Drafted],

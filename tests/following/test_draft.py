@@ -61,10 +61,7 @@ class Studio:
             def load(self, **options):
                 pass
 
-            def load_second_pass(self):
-                return False
-
-            def recognise(self, audio, context):
+            def sketch(self, audio, context):
                 phrase = studio.phrases[round(audio[0] * 100) - 1]
                 if phrase == studio.fail_at:
                     raise KeyboardInterrupt
@@ -94,6 +91,7 @@ class Studio:
 def studio(tmp_path, capsys, monkeypatch):
     studio = Studio(tmp_path, capsys)
     monkeypatch.setattr(service, "ModelService", studio.models)
+    monkeypatch.setattr(drafter, "TwoHearings", lambda models: models)
     monkeypatch.setattr(drafter, "chunks", studio.chunks)
     return studio
 

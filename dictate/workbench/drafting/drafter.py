@@ -14,10 +14,13 @@ from dictate.language.commands import Action, parse_command
 from dictate.language.writing import write
 from dictate.speech.following.similarity import letters
 from dictate.speech.following.takes import Take
-from dictate.speech.protocol import Burst, Models, Utterance
+from dictate.speech.protocol import Burst, Utterance
+from dictate.speech.recogniser import continued
 from dictate.speech.results import Recognition
+from dictate.speech.service import ModelService
 from dictate.workbench.bench import Workbench
 from dictate.workbench.drafted import Drafted, Unplaced
+from dictate.workbench.drafting.hearing import TwoHearings
 from dictate.workbench.drafting.tape import AudioFile, Stretch, Tape, chunks
 from dictate.workbench.editing.words import plain
 from dictate.workbench.events import PREFILLED, Kind, Origin
@@ -56,7 +59,12 @@ class Drafter:
     """Drafts from one recording. Each take is stored together with how far the recording has been used."""
 
     def __init__(
-        self, bench: Workbench, models: Models, time: RecordingTime, recording: AudioFile, progress: Drafted
+        self,
+        bench: Workbench,
+        models: ModelService,
+        time: RecordingTime,
+        recording: AudioFile,
+        progress: Drafted,
     ) -> None:
         self._bench, self._time, self._recording = bench, time, recording
         self._job, self._editor, self._models = bench.job, bench.editor, models
@@ -65,7 +73,7 @@ class Drafter:
         self._tracker = job_tracker(bench, self._job.position.get(progress.segment, -1))
         self._expected = self._tracker.add([])  # the segment that the next chunk most likely translates
         self._tape = Tape()
-        self._second_pass = self._models.load_second_pass()
+        self._hearings = TwoHearings(models)
         self._settler = ThreadPoolExecutor(1, "settler")
         self._settling: _Settling | None = None
 
@@ -87,14 +95,14 @@ class Drafter:
         """Give a chunk its first hearing, and pass on the takes that are then final."""
         context = self._context()
         self._look_ahead()
-        heard = self._models.recognise(chunk.audio, context)
+        heard = self._hearings.sketch(chunk.audio, context)
         if self._is_command(heard, context):
             self._use(self._tracker.release(keep=0))
             self._finish_take()
             self._list([Stretch(chunk)], heard, "a voice command, not obeyed")
             self._store(min(chunk.span[1] / RATE, self._recording.seconds))
         elif heard.words:
-            self._tape.add(chunk, context, heard)
+            self._tape.add(chunk, heard)
             self._expected = self._tracker.add([word.text for word in heard.words])
             self._use(self._tracker.release(keep=_OPEN_TAKES))
 
@@ -168,16 +176,15 @@ class Drafter:
         self.progress = replace(self.progress, segment=segment.id, share=share)
 
     def _hear(self, stretches: list[Stretch], context: Context) -> Recognition:
-        """Give a take its settled text. A first hearing that had other evidence is redone, or overruled."""
+        """Give a take its settled text. That overrules a sketch that was made with another source."""
         bursts, here = [], context
-        overruled = self._second_pass and context is not UNAIDED  # a remark must owe no word to a source
         for stretch in stretches:
             heard, audio = stretch.recognition, _audio(stretch.chunk)
-            if heard is None or not (overruled or stretch.context == here):
-                heard = self._models.recognise(audio, here)
+            if heard is None or context is UNAIDED:  # a remark must owe no word to a source
+                heard = self._hearings.sketch(audio, here)
             bursts.append(Burst(audio, heard))
-            here = replace(here, before=f"{here.before} {heard.text}".strip())
-        return self._models.settle(bursts, context) or self._models.join(bursts, context)
+            here = continued(here, heard)
+        return self._hearings.settle(bursts, context)
 
     def _write(self, stretches: list[Stretch], context: Context, heard: Recognition) -> None:
         editor, old = self._editor, self._editor.segment

@@ -9,7 +9,6 @@ from dictate.audio.activity import FRAME
 from dictate.audio.endpointing import Chunk, Cut, Endpointer
 from dictate.audio.files import stream_audio
 from dictate.audio.samples import RATE
-from dictate.evidence.context import Context
 from dictate.speech.following.cutting import frame_before
 from dictate.speech.following.similarity import letters
 from dictate.speech.results import Recognition
@@ -62,7 +61,6 @@ class Stretch:
     """A chunk or a part of one, with its first hearing. A part has none."""
 
     chunk: Chunk
-    context: Context | None = None
     recognition: Recognition | None = None
 
 
@@ -70,7 +68,7 @@ class Tape:
     """The chunks of the takes that are still open. Words are counted as the tracker counts them."""
 
     def __init__(self) -> None:
-        self._held: list[tuple[int, Chunk, Context, Recognition]] = []  # each after its first word's number
+        self._held: list[tuple[int, Chunk, Recognition]] = []  # each after its first word's number
         self._count = 0
         self._seconds, self._letters = _PRIOR_PACE
 
@@ -79,27 +77,27 @@ class Tape:
         """The speaker's seconds for each letter."""
         return self._seconds / self._letters
 
-    def add(self, chunk: Chunk, context: Context, recognition: Recognition) -> None:
-        self._held.append((self._count, chunk, context, recognition))
+    def add(self, chunk: Chunk, recognition: Recognition) -> None:
+        self._held.append((self._count, chunk, recognition))
         self._count += len(recognition.words)
         self._seconds += chunk.seconds
         self._letters += letters(recognition.text)
 
     def text(self, start: int) -> str:
         """Return the words from number `start` on."""
-        words = (word for first, *_, heard in self._held for word in heard.words[max(start - first, 0) :])
+        words = (word for first, _, heard in self._held for word in heard.words[max(start - first, 0) :])
         return " ".join(word.text for word in words)
 
     def remove(self, start: int, end: int) -> list[Stretch]:
         """Return the speech of the words from `start` up to `end`, and forget all in front of `end`."""
         stretches = []
-        for first, chunk, context, heard in self._held:
+        for first, chunk, heard in self._held:
             count = len(heard.words)
             if start <= first and first + count <= end:
-                stretches.append(Stretch(chunk, context, heard))
+                stretches.append(Stretch(chunk, heard))
             elif first < end:
                 begins, ends = (frame_before(chunk.audio, heard, word - first) for word in (start, end))
                 audio, voiced = chunk.audio[begins * FRAME : ends * FRAME], chunk.voiced[begins:ends]
                 stretches.append(Stretch(Chunk(chunk.start + begins * FRAME, audio, voiced)))
-        self._held = [held for held in self._held if held[0] + len(held[3].words) > end]
+        self._held = [held for held in self._held if held[0] + len(held[2].words) > end]
         return stretches
