@@ -25,6 +25,7 @@ from dictate.study.fitting import wrong_words
 from dictate.study.manifest import Row
 from dictate.study.transcription import written_text
 from dictate.study.wer import word_errors, words_of
+from dictate.workbench.editing.doubts import threshold
 from dictate.workbench.preferences import Preferences
 
 FRENCH = ("stories-fr", "voices-fr", "course-fr", "fleurs-fr")
@@ -70,7 +71,7 @@ def measured(
     for (name, recognise), size in zip(OURS.items(), PEERS, strict=True):
         heard = recognise(service, audio, context)
         texts[name] = written_text([heard], row.source, translations, language, clips.source)
-        own = doubts(heard, row.reference, language)
+        own = doubts(heard, row.reference, language, settled=name == "default")
         if size in peers:
             own["swayed"] = swayed_words(
                 row.reference, texts[f"{size} plain"], texts[name], expected, language
@@ -85,9 +86,10 @@ def measured(
     return counts
 
 
-def doubts(heard: Recognition, reference: str, language: str) -> dict[str, int]:
+def doubts(heard: Recognition, reference: str, language: str, *, settled: bool) -> dict[str, int]:
     wrong = wrong_words([word.text for word in heard.words], reference, language)
-    marked = {at for at, word in enumerate(heard.words) if word.confidence < Preferences().doubt}
+    least = threshold(Preferences().doubt, settled=settled)
+    marked = {at for at, word in enumerate(heard.words) if word.confidence < least}
     return {"wrong": len(wrong), "marked": len(marked), "caught": len(wrong & marked)}
 
 

@@ -21,7 +21,7 @@ class Translating(LegacyKeysApp, inherit_bindings=False):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.desk = Desk(session, ACTIONS, EDITING)
-        session.attach(self.call_later, self.desk.draw)
+        session.attach(self.call_later, self.desk.draw, shows_fixes=True)
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
         self.theme = session.bench.preferences.theme

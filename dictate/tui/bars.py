@@ -86,6 +86,8 @@ def footer(bench: Workbench, bindings: Bindings, palette: Palette, width: int) -
         keys = keys_of(confirm="confirm")
         if bench.preferences.speech:
             keys += keys_of(microphone="mic")
+        if bench.corrector.fixes:
+            keys.append(("1-9", "fix"))
         if bench.autocomplete.ghost:
             keys += keys_of(take_word="word", take_all="all")
         if bench.corrector.doubts:

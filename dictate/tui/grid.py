@@ -14,7 +14,7 @@ from dictate.documents import tags
 from dictate.tui.lines import Line, Panel, Run, line_starts, on, padded, painted, visible, wrapped
 from dictate.tui.palette import Palette
 from dictate.workbench.bench import Workbench
-from dictate.workbench.editing.corrector import doubtful
+from dictate.workbench.editing.doubts import doubtful
 from dictate.workbench.editing.labels import key_for
 from dictate.workbench.segment import Segment
 from dictate.workbench.voice.speech_input import SpeechInput

@@ -30,7 +30,7 @@ def pane(
     width, height = size
     if bench.corrector.choices and bench.corrector.suggesting:
         title, lines = "Press a number to use that translation", _choices(bench, palette, width)
-    elif bench.corrector.fixes:
+    elif bench.corrector.fixes and bench.corrector.labels:
         title, lines = "Press a number for that fix, or a word's letter", _choices(bench, palette, width)
     elif bench.corrector.choices:
         title, lines = "Press a number, type over the word, or say it again", _choices(bench, palette, width)
@@ -39,7 +39,8 @@ def pane(
     else:
         filled = "" if segment.confirmed else segment.origins[:1]
         titles = {Origin.REPEATED.value: _REPEATED, Origin.MEMORY.value: bench.aids.lookup.prefill_note}
-        title = titles.get(filled) or "Suggestions"
+        usual = "Press a number for that fix, or go on" if bench.corrector.fixes else "Suggestions"
+        title = titles.get(filled) or usual
         lines = _aids(bench, palette, keys, width, source) + _models(speech_input, palette, width, notice)
     head = _head(title, _second_pass(speech_input), palette, width)
     foot = wrapped([(notice, palette.plain)], width - 2)[: height - 1] if notice else []
@@ -81,6 +82,16 @@ def _reversals(bench: Workbench, palette: Palette, keys: Bindings) -> list[tuple
         else:
             dropped += [(f"“{reversal.dropped}”", palette.muted), *key, gap]
     return [("Changed", changed), ("Dropped", dropped)]
+
+
+def _fixes(bench: Workbench, palette: Palette) -> list[Run]:
+    """Put the plausible fixes side by side. A line breaks only between two of them."""
+    runs: list[Run] = []
+    for number, fix in bench.corrector.fixes.items():
+        item = [(f"{number} ", palette.accent), *_choice(bench, fix, palette)]
+        runs += [(text.replace(" ", "\N{NO-BREAK SPACE}"), style) for text, style in item]
+        runs.append(("   ", palette.plain))
+    return runs
 
 
 def _choices(bench: Workbench, palette: Palette, width: int) -> list[Line]:
@@ -137,6 +148,7 @@ def _aids(bench: Workbench, palette: Palette, keys: Bindings, width: int, source
     items: list[tuple[str, list[Run]]] = [
         ("Source", [(segment.source, palette.strong)] if source else []),
         *(("Check", [(warning.message, palette.warning)]) for warning in bench.warnings.of(segment)),
+        ("Fixes", _fixes(bench, palette)),
         *_reversals(bench, palette, keys),
         ("Match", [(bench.aids.match_rate, palette.good)] if bench.aids.match_rate else []),
         ("Terms", terms),
@@ -151,7 +163,7 @@ def _aids(bench: Workbench, palette: Palette, keys: Bindings, width: int, source
         for line in hanging((f" {label:<{_LABEL - 1}}", palette.muted), runs, width)
     ]
     for number, suggestion in enumerate(bench.aids.suggestions, 1):
-        lines += _suggestion(number, suggestion, palette, width)
+        lines += _suggestion("" if bench.corrector.fixes else str(number), suggestion, palette, width)
     return lines
 
 
@@ -173,9 +185,9 @@ def _models(speech_input: SpeechInput, palette: Palette, width: int, notice: str
     ]
 
 
-def _suggestion(number: int, suggestion: Suggestion, palette: Palette, width: int) -> list[Line]:
+def _suggestion(number: str, suggestion: Suggestion, palette: Palette, width: int) -> list[Line]:
     match = suggestion.match
-    label = f" {number} {f'{int(match.score * 100)}%' if match else suggestion.label:<{_LABEL - 3}}"
+    label = f" {number:1} {f'{int(match.score * 100)}%' if match else suggestion.label:<{_LABEL - 3}}"
     lines = hanging(
         (label, palette.good if match else palette.tag), [(suggestion.text, palette.plain)], width
     )

@@ -7,6 +7,7 @@ import functools
 from dictate.documents import tags
 from dictate.errors import InputError
 from dictate.workbench.bench import Workbench
+from dictate.workbench.editing.doubts import uncertain
 from dictate.workbench.revision import notes
 from dictate.workbench.segment import Heard, Segment
 
@@ -30,8 +31,7 @@ class Listing:
 
     def doubts(self, segment: Segment) -> list[Heard]:
         """List the doubtful words that nobody changed. Confirming hid their marks, and revising ends them."""
-        threshold = self._bench.preferences.doubt
-        return [] if segment.revised else [word for word in segment.heard if word.confidence < threshold]
+        return [] if segment.revised else uncertain(segment, self._bench.preferences.doubt)
 
     def positions(self, wanted: Filter | None = None) -> list[int]:
         chosen, words = wanted or self.filter, _searchable(self.text)

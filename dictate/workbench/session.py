@@ -3,7 +3,6 @@
 A front end calls `attach` once and `start` when it is on show. After that it passes each intent to `act`,
 calls `poll` a few times a second, and ends with `close`."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,7 +20,6 @@ from dictate.workbench.tasks import Threads
 from dictate.workbench.voice.speech_input import AudioSource, SpeechInput, microphone
 
 if TYPE_CHECKING:
-    from dictate.resources.checks import Checker
     from dictate.resources.resources import Resources
 
 NOTICE = 6.0  # seconds for which a notice outlasts further keys and words
@@ -37,13 +35,20 @@ class Session:
         self.notice, self._told = "", 0.0
         self.ended = False  # the front end must quit at its next poll
         self._on_change: Callable[[], None] = lambda: None
+        self._shows_fixes = False
         bench.editor.tell = self.tell
 
-    def attach(self, schedule: Callable[[Intent], object], on_change: Callable[[], None]) -> None:
+    def attach(
+        self,
+        schedule: Callable[[Intent], object],
+        on_change: Callable[[], None],
+        *,
+        shows_fixes: bool = False,
+    ) -> None:
         """Connect a front end. From any thread, `schedule` must queue a call for the front end's own thread.
-        `on_change` runs there after each intent."""
+        `on_change` runs there after each intent. If it `shows_fixes`, they are sought after dictation."""
         self._tasks.deliver = lambda call: schedule(partial(self.act, call))
-        self._on_change = on_change
+        self._on_change, self._shows_fixes = on_change, shows_fixes and self.bench.preferences.fixes
 
     def start(self) -> None:
         """Load the models, and switch the microphone on if the preferences say so."""
@@ -60,6 +65,8 @@ class Session:
         bench.proofreader.quiet = not (self.speech_input.busy or self.speech_input.settling)
         self._attempt(bench.settle)
         self._attempt(self.speech_input.follow)
+        if self._shows_fixes and not (self.speech_input.busy or self.speech_input.settling):
+            self._attempt(bench.corrector.likely.offer)
         self._on_change()
 
     def poll(self) -> None:
@@ -123,15 +130,11 @@ def _store_signature(bench: Workbench, sign: Callable[..., str]) -> None:
 
 
 def _warm_checker(bench: Workbench) -> None:
-    """Load the dictionary on a thread that quitting does not wait for."""
+    """Load the spelling dictionary, and check again with it."""
 
-    def warm(checker: "Checker") -> None:
-        if checker.warm():
-            bench.library.is_word = checker.is_word
+    def warm() -> None:
+        if bench.library.checker.warm():
+            bench.library.is_word = bench.library.checker.is_word
             bench.aids.tasks.post(bench.warnings.refresh)
 
-    bench.aids.tasks.run(
-        LANE,
-        lambda: bench.library.checker,
-        lambda checker: threading.Thread(target=warm, args=(checker,), daemon=True).start(),
-    )
+    bench.aids.tasks.run(LANE, warm)

@@ -5,6 +5,7 @@ import pytest
 from dictate.cli import main
 from dictate.documents.document import read
 from dictate.documents.model import Limit
+from dictate.errors import InputError
 from dictate.resources.checks import Checker
 from dictate.resources.checks.terms import defined_in
 from dictate.resources.glossary import Term
@@ -145,3 +146,18 @@ def test_a_job(tmp_path, capsys):
     assert "has no job" in capsys.readouterr().err
     open_job(read(tmp_path / "a.txt"), JobInfo("a.txt", "en", "fr"))[0].close()
     assert findings(capsys, tmp_path / "a.txt") == [("1", "untranslated"), ("2", "untranslated")]
+
+
+def test_a_dictionary_in_an_old_encoding_rejects_letters_that_it_cannot_hold(checker, home):
+    (home / "dictionaries").mkdir()
+    (home / "dictionaries/fr.aff").write_text("SET ISO8859-1\n")
+    (home / "dictionaries/fr.dic").write_text("1\nété\n", "latin-1")
+    assert checker.warm() and checker.is_word("été") and not checker.is_word("łódź")
+
+
+def test_a_file_that_is_no_dictionary_is_refused(checker, home):
+    (home / "dictionaries").mkdir()
+    (home / "dictionaries/fr.aff").write_text("SET UTF-8\n")
+    (home / "dictionaries/fr.dic").write_text("<html>Not found</html>\n")
+    with pytest.raises(InputError, match="not a Hunspell dictionary"):
+        checker.warm()

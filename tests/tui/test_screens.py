@@ -92,6 +92,14 @@ async def test_a_doubtful_word_is_fixed_with_two_keys_and_the_figures_follow(run
         assert "At 4%                 25.3 TWPM" in s.screen
 
 
+async def test_a_digit_takes_a_fix_that_is_on_show_and_is_typed_after_a_space(running):
+    async with running() as s:
+        await s.say("Le chas noir dort.", (1, 2, "chat"), (3, 4, "dors."))
+        await s.sees("1\u00a0chas\u00a0→\u00a0chat")
+        await s.press("1", "space", "2")
+        assert targets(s.bench)[0] == "Le chat noir dort. 2" and "Fixes" not in s.screen
+
+
 async def test_the_current_row_stays_put_and_shows_its_suggestions(running):
     async with running(size=(120, 40), expected={"Line 31 is here.": "La ligne 31 est là."}) as s:
         await s.press("ctrl+g", "3", "0", "enter")

@@ -87,6 +87,43 @@ def test_the_likeliest_fixes_take_a_digit_each_and_keep_their_keys(start):
     assert do(bench, bench.editor.undo) == "Les chats noirs dort." and not corrector.labels
 
 
+def offered(bench):
+    bench.corrector.likely.offer()
+    return {number: fix.text for number, fix in bench.corrector.fixes.items()}
+
+
+def test_plausible_fixes_come_unasked_and_leave_the_cursor_at_the_end(start):
+    bench = start("The black cats sleep.")
+    say(bench, "Les chas noirs dort.")
+    found = [(3, 4, "dorment.", 0.2), (1, 2, "chats", 0.1), (0, 1, "Mes", 0.001)]
+    bench.aids.models.alternatives = lambda *_: [Alternative(*each) for each in found]
+    assert offered(bench) == {1: "chats", 2: "dorment."}
+    assert do(bench, bench.corrector.pick, 1) == "Les chats noirs dort." and bench.editor.at_end
+    found[1] = (2, 3, "gris", 0.1)
+    assert offered(bench) == {1: "gris", 2: "dorment."}
+    assert say(bench, "Choisir deux.") == "Les chats noirs dorment."
+    do(bench, bench.corrector.show_labels)
+    assert bench.corrector.fixes[3].text == "Mes"
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda bench: keys(bench, " "),
+        lambda bench: say(bench, "Tiret."),
+        lambda bench: bench.editor.select(0, 0),
+        lambda bench: bench.corrector.close(),
+        lambda bench: bench.confirm(),
+    ],
+)
+def test_unasked_fixes_leave_the_digits_to_whoever_may_want_to_type_one(start, then):
+    bench = start("The cat sleeps.")
+    say(bench, "Le chas dort", (1, 2, "chat"))
+    assert offered(bench) == {1: "chat"}
+    then(bench)
+    assert not offered(bench)
+
+
 def test_a_pick_that_tab_led_to_leaves_the_letters_for_typing(start):
     bench = start("The cat.")
     say(bench, "Le chas*.", (1, 2, "chat."))

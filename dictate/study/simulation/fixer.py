@@ -24,7 +24,7 @@ _WORTH_A_LOOK = 4  # keys that a fix would take by hand, from which the list of 
 
 
 class Fixer(SimulatedTranslator):
-    """It sees the marks on doubtful words, but a list only once it has pressed the key that opens it."""
+    """It sees what the screen shows: the marks, the lower pane, and a list once it has opened it."""
 
     def __init__(self, service: ModelService, rows: Sequence[Row], *, learning: bool) -> None:
         preferences = Preferences(prefill=False, keep_audio=False, proofread=False)
@@ -45,7 +45,12 @@ class Fixer(SimulatedTranslator):
         if settled is not first and (run := dictation.provisional(self.editor.segment)):
             dictation.rehear(run, settled, HearingStage.SETTLE)
         self.bench.settle()
+        self.bench.corrector.likely.offer()
         return context, settled
+
+    def press(self, intent: Press, *, navigation: bool = False) -> None:
+        super().press(intent, navigation=navigation)
+        self.bench.corrector.likely.offer()  # as a session does
 
     def hearings(self, audio: Samples, context: Context) -> tuple[Recognition, Recognition]:
         """Return the first hearing and the settled one. With one pass, they are the same."""
@@ -77,7 +82,7 @@ class Fixer(SimulatedTranslator):
         shown: list[tuple[Option, Press]] = [
             (fix, partial(corrector.pick, number)) for number, fix in corrector.fixes.items()
         ]
-        if not corrector.numbered:
+        if not (corrector.choices or (corrector.labels and corrector.fixes)):
             shown += [(Option(x.start, x.end, x.text), corrector.put_back) for x in corrector.reversals[:1]]
         if not shown:
             return False
@@ -90,7 +95,7 @@ class Fixer(SimulatedTranslator):
     def _fix_the_nearest(self, fixes: list[Fix]) -> None:
         corrector, text = self.bench.corrector, self.text
         fix, presses = min(((fix, self._approach(fix)) for fix in fixes), key=lambda way: len(way[1]))
-        several = len(fixes) > 1 and bool(presses) and not self._has_looked
+        several = len(fixes) > 1 and bool(presses) and not (self._has_looked or corrector.fixes)
         if not corrector.labels and (several or corrector.show_labels in presses):
             self.press(corrector.show_labels, navigation=True)
             self._has_looked = True

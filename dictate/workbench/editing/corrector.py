@@ -4,16 +4,14 @@ from functools import partial
 
 from dictate.errors import InputError
 from dictate.workbench.editing.aids import Aids
+from dictate.workbench.editing.doubts import doubtful
 from dictate.workbench.editing.editor import Editor
+from dictate.workbench.editing.fixes import LikelyFixes
 from dictate.workbench.editing.labels import Label, key_for, labelled, surviving
 from dictate.workbench.editing.offering import Offers
 from dictate.workbench.editing.words import core
 from dictate.workbench.events import Kind, Origin
 from dictate.workbench.segment import Heard, Option, Reversal, Segment
-
-
-def doubtful(segment: Segment, threshold: float) -> list[Heard]:
-    return [] if segment.confirmed else [word for word in segment.heard if word.confidence < threshold]
 
 
 class Corrector:
@@ -23,8 +21,7 @@ class Corrector:
         self.suggesting = False  # the choices are whole translations
         self._listed = -1  # the editor's step at which they were opened
         self._labels: dict[str, Label] = {}
-        self._fixes: dict[int, Option] = {}
-        self._fixes_fit = ""  # the translation that they count their characters in
+        self.likely = LikelyFixes(editor, aids)
         self.ghost = ""  # the completion that has labels too
         self._labelled = -1  # the same for the labels
         self._jumped = -1  # and for a list that a label opened
@@ -70,8 +67,8 @@ class Corrector:
 
     @property
     def fixes(self) -> dict[int, Option]:
-        """The segment's likeliest fixes, by their numbers. They are open for as long as the labels are."""
-        return self._fixes if self.labels and self._fixes_fit == self._editor.segment.target else {}
+        """The likeliest fixes, by their numbers: all with the labels, or else the plausible ones."""
+        return self.likely.numbered if self.labels else self.likely.shown
 
     @property
     def numbered(self) -> dict[int, Option]:
@@ -86,10 +83,9 @@ class Corrector:
         if not (labels := labelled(segment.target + self.ghost, editor.cursor)):
             raise InputError("There is no word here to correct.")
         editor.log(Kind.CURSOR, at=editor.cursor, fix=editor.recognised(0, len(segment.target)))
-        self._labels, self._labelled, self._fixes = labels, editor.steps, {}
-        if Origin.DICTATED in segment.origins and not self.ghost:
-            work, then = Offers(segment, self._aids).likely_fixes, partial(self._show_fixes, segment.target)
-            self._aids.tasks.run("fixes", work, then, latest="fixes")
+        self._labels, self._labelled = labels, editor.steps
+        if not self.ghost:
+            self.likely.find()
 
     def jump(self, key: str) -> None:
         """List a word's alternatives or, if it is in the completion, take the completion that far."""
@@ -142,14 +138,17 @@ class Corrector:
         editor, choice = self._editor, self.numbered[number]
         before, by_label = editor.segment.target, editor.steps in (self._labelled, self._jumped)
         origin = Origin.AUTOMATIC if self.suggesting and not self.fixes else Origin.COMPLETED
-        fix = editor.recognised(choice.start - 1, choice.end + 1)
+        fix, unbidden = editor.recognised(choice.start - 1, choice.end + 1), bool(self.likely.shown)
         editor.splice(Kind.PICK, choice.start, choice.end, choice.text, origin, fix=fix, detail=str(number))
         if by_label:
             self._labelled, self.ghost = editor.steps, ""
-            self._keep_keys(before, choice)
+        elif unbidden:
+            editor.rest()
+        self._keep_keys(before, choice)
 
     def close(self) -> None:
         self._listed = self._labelled = self._jumped = -1
+        self.likely.dismiss()
 
     def follow(self) -> None:
         """Search the rest of the segment again once a fix is complete."""
@@ -168,15 +167,10 @@ class Corrector:
             work = partial(offers.revisions, certain)
             self._aids.tasks.run("improve", work, partial(self._revise, segment), latest="revise")
 
-    def _show_fixes(self, target: str, fixes: list[Option]) -> None:
-        self._fixes, self._fixes_fit = dict(enumerate(fixes, 1)), target
-
     def _keep_keys(self, before: str, change: Option) -> None:
         """Follow a change of the text. Other fixes and words keep their keys, which may have been read."""
-        target = self._editor.segment.target
-        if self._fixes_fit == before:
-            self._fixes, self._fixes_fit = surviving(self._fixes, change), target
-        self._labels = labelled(target, change.start, surviving(self._labels, change))
+        self.likely.follow(before, change)
+        self._labels = labelled(self._editor.segment.target, change.start, surviving(self._labels, change))
 
     def _stops(self) -> list[Heard]:
         if not (doubts := self.doubts):

@@ -42,10 +42,10 @@ class Offers:
         return self._listed(back, self._ranked(self.word_at(position)))
 
     def likely_fixes(self) -> list[Option]:
-        """List the likeliest changes to the words that are still as they were dictated, in reading order."""
+        """List the likeliest changes to the words that are still as they were dictated."""
         origins = self.segment.origins
         untouched = (x for x in self._ranked(None) if Origin.DICTATED in origins[x.start : x.end])
-        return sorted(self._listed([], untouched), key=lambda option: option.start)
+        return self._listed([], untouched)
 
     def revisions(self, certain: int) -> list[Option]:
         """Find the changes to make from word `certain` on, after a fix."""
