@@ -96,7 +96,7 @@ def test_alternatives_come_from_the_lattice_the_mt_and_homophones(service):
     ]
     assert {"L'hiver", "verre"} == set(found[:2]) and "vers" in found
     others = [other.text for other in service.alternatives(context, words, 5, [])]
-    assert {text for text in others if not text.endswith(".")} <= {"table", "table,"}
+    assert {text for text in others if not text.endswith(".")} == {"table", "table,"}
 
 
 def test_a_fix_carries_on_into_the_words_that_agree_with_it(service):

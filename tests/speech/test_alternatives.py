@@ -22,6 +22,16 @@ def test_non_words_are_not_offered():
     assert "Un intérêt réel." in found and not {"Un intéret réel.", "Un Artic l réel."} & set(found)
 
 
+def test_no_word_is_elided_in_front_of_a_consonant():
+    found = listed("Ce qu'il porte.", 1)
+    assert "Ce qu'ils porte." in found and "Ce qu'fil porte." not in found
+
+
+def test_a_repeated_word_is_the_likeliest_fix_in_a_segment():
+    text = "Au milieu de la façade."
+    assert listed("Au milieu de de la façade.", None, source="In the facade's middle.", mt=text)[0] == text
+
+
 @pytest.mark.parametrize(
     ("text", "at", "source", "wanted"),
     [

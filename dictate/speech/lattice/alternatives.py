@@ -25,12 +25,14 @@ def alternatives(
 ) -> list[Alternative]:
     """Rank the replacements that cover word `at`, or if that is None those of all the words.
 
-    Each has its chance of being the fix, given that one of them is."""
+    For a word, each has its chance of being the fix, given that one of them is. For all the words, which may
+    have no error or several, each has a rough chance of its own."""
     found = measured(expectation, words, at, heard, options)
     odds = {edit: math.exp(weigh(features, shipped_file().alternatives)) for edit, features in found.items()}
     total = sum(odds.values())
     best = sorted(odds, key=lambda edit: -odds[edit])[: options.alternatives]
-    ranked = [_with_a_word(edit, words, at, odds[edit] / total) for edit in best]
+    chances = {edit: odds[edit] / (1 + odds[edit] if at is None else total) for edit in best}
+    ranked = [_with_a_word(edit, words, at, chance) for edit, chance in chances.items()]
     # Another version of the whole translation, as from a recording, may differ in any number of places.
     whole = [other for other in heard if (other.start, other.end) == (0, len(words))]
     versions = [other for other in whole if other.probability >= _VERSION]

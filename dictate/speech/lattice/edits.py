@@ -67,6 +67,8 @@ class Feature(StrEnum):
     SOURCE_COMMAS = "source_commas"
     RAISED = "raised"
     LOWERED = "lowered"
+    FUNCTION_WORD = "function_word"
+    SPARE = "spare"
     MISCASED = "miscased"
     WORDS_AND_MARKS = "words_and_marks"
     # Of a drop

@@ -32,6 +32,7 @@ class ReplacementFeatures:
         self._lexical = EditFeatures(expectation, words, options)
         self._learnt = set(map(found.narrowest, self._lexical.learnt))
         self._pairs = _expected_pairs(expectation)
+        self._spare = _spare_words(expectation, words)
         self._surplus = _marks(" ".join(words))  # over those of the source
         self._surplus.subtract(_marks(expectation.context.source))
 
@@ -40,6 +41,7 @@ class ReplacementFeatures:
         return {
             **self._of_words(edit),
             **self._of_dress(edit),
+            Feature.BIAS: 1.0,
             Feature.HEARD: max(math.log(chance or 1e-30), self._options.unheard_probability) / 2,
             Feature.POSTERIOR: math.sqrt(chance or 0.0),
             Feature.UNHEARD: float(chance is None),
@@ -58,6 +60,7 @@ class ReplacementFeatures:
         frequencies = {token: expectation.lexicon.log_frequency(token) for token in fresh}
         unexpected = [frequencies[token] for token in fresh if token not in expectation.vocabulary]
         with_neighbours = [*words[: edit.start][-1:], *edit.words, *words[edit.end : edit.end + 1]]
+        removed = Counter(old) - Counter(new)
         retraced = not fresh and self._removes_a_retrace(edit, len(new))
         phonemes, letters = own[Feature.DISTANCE], Levenshtein.distance(" ".join(old), " ".join(new))
         if retraced:  # a false start may be of any length
@@ -77,6 +80,7 @@ class ReplacementFeatures:
             Feature.ADDED: max(own[Feature.WORDS], 0),
             Feature.DROPPED: float(own[Feature.WORDS] < 0),
             Feature.RETRACED: float(retraced),
+            Feature.SPARE: 0.0 if fresh or not removed else (removed & self._spare).total() / removed.total(),
             Feature.DOUBLED: float(any(bare(a) == bare(b) for a, b in itertools.pairwise(with_neighbours))),
         }
 
@@ -95,13 +99,16 @@ class ReplacementFeatures:
         same_words, same_marks = bare(old) == bare(new), not any(change.values())
         capitals = sum(map(str.isupper, new)) - sum(map(str.isupper, old))
         recased = same_words and same_marks
+        raised, marked = recased and capitals > 0, change[","] > 0 or any(others.values())
+        frequency = self._expectation.lexicon.log_frequency(bare("".join(self._words[edit.start :][:1])))
         return {
             Feature.COMMA_ADDED: float(change[","] > 0),
             Feature.COMMA_DROPPED: float(change[","] < 0),
             Feature.OTHER_MARK: float(any(others.values())),
             Feature.SOURCE_MARKS: sum(nearer[mark] for mark in others),
             Feature.SOURCE_COMMAS: nearer.get(",", 0),
-            Feature.RAISED: float(recased and capitals > 0),
+            Feature.RAISED: float(raised),
+            Feature.FUNCTION_WORD: float((raised or marked) and frequency > self._options.function_word),
             Feature.LOWERED: float(recased and capitals < 0),
             Feature.MISCASED: float(self._is_miscased(edit)),
             Feature.WORDS_AND_MARKS: float(not (same_words or same_marks)),
@@ -141,6 +148,14 @@ def _expected_pairs(expectation: Expectation) -> dict[tuple[str, str], float]:
         for pair in set(itertools.pairwise([_EDGE, *words_and_marks(text), _EDGE])):
             shares[pair] += count / total
     return shares
+
+
+def _spare_words(expectation: Expectation, words: Sequence[str]) -> Counter[str]:
+    """Count the words that are there more often than any expected translation has them."""
+    most = Counter[str]()
+    for text, _ in expectation.texts[: expectation.options.phrase_texts]:
+        most |= Counter(tokenize(text))
+    return Counter(tokenize(" ".join(words))) - most
 
 
 def _marks(text: str) -> Counter[str]:

@@ -21,6 +21,7 @@ from lm.lattice import differences
 
 _RARE, _FAR_COMMONER = -11.0, 4.0  # log frequencies that tell a misspelling from the word with its accents
 _LETTER = -6.5  # the log frequency of the letters that are words, such as à and y
+_AFTER_ELISION = "aeiouyhœæ"  # the letters that a word such as l' may stand in front of
 _RESPELT = 0.34  # the share of letters by which a word of the source may differ
 _JOINED = 2  # of each word's likeliest rivals, which are also tried together with a neighbour's
 
@@ -142,8 +143,10 @@ class Replacements:
 
     def _is_word(self, token: str) -> bool:
         expectation = self._expectation
-        lexicon, word = expectation.lexicon, written.elision(token)[1]
+        lexicon, (elided, word) = expectation.lexicon, written.elision(token)
         if token in self._rules.typography.elided:
+            return False
+        if elided[:-1] in self._rules.typography.elided and plain(word)[:1] not in _AFTER_ELISION:
             return False
         if expectation.is_name(word) or word in expectation.vocabulary or any(map(str.isdigit, word)):
             return True
