@@ -4,11 +4,15 @@ CTranslate2's own converter makes its model, so the first run needs `pip install
 """
 
 import hashlib
+import os
 import subprocess
 import time
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
+
+# The voice detector limits its own OpenMP threads in this way. The peer must have every core.
+os.environ.pop("OMP_THREAD_LIMIT", None)
 
 import numpy as np
 from faster_whisper import WhisperModel
