@@ -14,7 +14,7 @@ from dictate.resources.findings import Finding
 _WORD = re.compile(r"\w(?:\S*\w)?")  # without its punctuation, where idle attention rests
 _COVERED = 0.7  # the attention that a translated word gets at least, where 1 is that of a word of its size
 _FUNCTION_WORD = -6.2  # the log frequency above which a word often has no translation of its own
-_THRESHOLD = 0.75  # words that a phrase must lack in all
+_THRESHOLD = 1.05  # words that a phrase must lack in all
 
 
 def find(reading: ForcedReading, source_language: str) -> list[Finding]:
