@@ -148,8 +148,8 @@ def _aids(bench: Workbench, palette: Palette, keys: Bindings, width: int, source
     items: list[tuple[str, list[Run]]] = [
         ("Source", [(segment.source, palette.strong)] if source else []),
         *(("Check", [(warning.message, palette.warning)]) for warning in bench.warnings.of(segment)),
-        ("Fixes", _fixes(bench, palette)),
         *_reversals(bench, palette, keys),
+        ("Fixes", _fixes(bench, palette)),
         ("Match", [(bench.aids.match_rate, palette.good)] if bench.aids.match_rate else []),
         ("Terms", terms),
         ("Tags", [("  ".join(legend), palette.tag)] if legend else []),
