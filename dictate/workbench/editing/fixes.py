@@ -12,7 +12,8 @@ from dictate.workbench.events import Kind, Origin
 from dictate.workbench.segment import Option
 
 _PLAUSIBLE = 0.007  # the probability from which a fix is shown without being asked for
-_NO_DIGIT_FOLLOWS = regex.compile(r"[\p{L}\p{M}\p{Pe}\p{Pf}.;:?!…\"“⟧]$|(?<!\d),$")
+# A letter, a closing mark, a quotation mark that ends a word, or a comma or colon that is not in a number
+_NO_DIGIT_FOLLOWS = regex.compile(r'(?:[\p{L}\p{M}\p{Pe}\p{Pf}.;?!…]|\S["“]|\D[,:])$')
 _NOT_BY_HAND = (Kind.DICTATE, Kind.COMMAND, Kind.PICK)
 
 
