@@ -14,6 +14,7 @@ from dictate.cli import options
 from dictate.cli.memory import add_memory_option
 from dictate.cli.segments import print_segments
 from dictate.documents import model, tags
+from dictate.errors import InputError
 from dictate.resources import memories
 from dictate.workbench.drafted import Drafted
 from dictate.workbench.jobfile import document_path
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from dictate.audio.files import is_recording
     from dictate.neural.network import side_by_side
     from dictate.speech.service import ModelService
     from dictate.study.signature import sign
@@ -51,7 +53,12 @@ def run(args: argparse.Namespace) -> None:
     from dictate.workbench.tasks import Tasks
 
     memory = args.memory and memories.resolve(args.memory)
-    document, info = prepare(args.file, args.source_language, args.target_language, memory)
+    try:
+        document, info = prepare(args.file, args.source_language, args.target_language, memory)
+    except InputError:
+        if is_recording(args.file):
+            raise InputError(f"{args.file} is a recording. Name the document first.") from None
+        raise
     setup = options.setup_from(args, info.source_language, info.target_language)
     preferences = settings.table(  # `dictate open` proof-reads the drafts, behind the screen
         "translator", Preferences, speech=True, prefill=False, completions=0, proofread=False
@@ -72,7 +79,14 @@ def run(args: argparse.Namespace) -> None:
             with side_by_side(2):  # the second pass loads later: it is most of the work, and has every core
                 models.load(live=False)
             job.describe(replace(job.info, signature=sign(**models.described())))
-            _draft(bench, models, time, waiting, used)
+            try:
+                _draft(bench, models, time, waiting, used)
+            except KeyboardInterrupt:
+                command = "The command without --again" if args.again else "The same command"
+                print(
+                    f"Stopped, with the drafts so far saved. {command} goes on from there.", file=sys.stderr
+                )
+                raise
     else:
         job.close()
         print("The job already has all that was recorded. To hear it again, add --again.", file=sys.stderr)

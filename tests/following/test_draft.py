@@ -165,7 +165,7 @@ def test_the_translators_own_work_is_left_alone(studio):
 def test_an_interrupted_run_resumes_and_a_finished_one_does_nothing(studio):
     recording = studio.record(FRENCH[0], REMARK, *FRENCH[1:6])
     studio.fail_at = FRENCH[5]
-    studio.draft(recording, status=130)
+    assert "The same command goes on" in studio.draft(recording, status=130)[1]
     assert [bool(segment.target) for segment in JobFile(studio.document).segments()[:6]] == [True] * 3 + [
         False
     ] * 3
@@ -191,6 +191,11 @@ def test_a_bad_recording_is_refused_before_any_work(studio):
     _, err = studio.draft(studio.record(FRENCH[0]), studio.document, status=1)
     assert "Cannot read the recording" in err
     assert not Path(f"{studio.document}.dictate").exists()
+
+
+def test_a_recording_in_the_documents_place_is_named_as_one(studio, capsys):
+    assert main(["draft", str(studio.record(FRENCH[0])), str(studio.document)]) == 1
+    assert "Name the document first" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("expected_s, count", [(2, 2), (30, 1)])
