@@ -7,6 +7,8 @@ import numpy as np
 
 from lm.model import LanguageModel, State
 
+_KEPT = 20_000  # scores, since the paths of a lattice ask for the same ones again and again
+
 
 class Interpolated:
     """A model gives nothing to a word that only others know, so that the mixture still sums to one."""
@@ -17,6 +19,7 @@ class Interpolated:
             raise ValueError("interpolation needs weights that are not negative, and one above zero")
         self.models = [model for model, weight in parts if weight]
         self.weights = [weight / total for _, weight in parts if weight]
+        self._scored: dict[tuple[tuple[State, ...], str], tuple[float, tuple[State, ...]]] = {}
 
     def __contains__(self, word: str) -> bool:
         return any(word in model for model in self.models)
@@ -25,8 +28,12 @@ class Interpolated:
         return tuple(model.start() for model in self.models)
 
     def score(self, state: tuple[State, ...], word: str) -> tuple[float, tuple[State, ...]]:
-        shares, after = self._shares(state, word)
-        return math.log(max(sum(shares), 1e-300)), after
+        if (found := self._scored.get((state, word))) is None:
+            if len(self._scored) >= _KEPT:
+                self._scored.clear()
+            shares, after = self._shares(state, word)
+            found = self._scored[state, word] = math.log(max(sum(shares), 1e-300)), after
+        return found
 
     def adapted(self, words: Sequence[str], state: tuple[State, ...], prior: float = 2.0) -> "Interpolated":
         """The mixture that best explains these words. The present weights count as `prior` words more."""

@@ -1,6 +1,6 @@
 """The ways of using the source, from not at all to everything."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dictate.errors import InputError
 from dictate.speech.lattice.edits import Features, check_names
@@ -16,6 +16,7 @@ class Search:
     bias: bool = True  # the list makes a grammar for Vosk; Whisper's search has no use for it
     mt_score: bool = True  # the MT model scores each edit
     soundalikes: bool = True  # expected phrases and the lexicon's words join the lattice by their sound
+    iterate: bool = True  # the search is made again round the best path, if that is not the first pass
 
     @property
     def uses_source(self) -> bool:
@@ -41,7 +42,7 @@ class Variant:
         return self.copies > 0 or self.domain
 
 
-SOUND_ALONE = Search(prompt=False, bias=False, mt_score=False, soundalikes=False)
+SOUND_ALONE = Search(prompt=False, bias=False, mt_score=False, soundalikes=False, iterate=False)
 VARIANTS = {
     "none": Variant(SOUND_ALONE, 0, ngram=False),
     "lexicon": Variant(SOUND_ALONE, 0),
@@ -49,7 +50,7 @@ VARIANTS = {
     "nbest-x1": Variant(SOUND_ALONE, 100, copies=1),
     "nbest-x50": Variant(SOUND_ALONE, 100, copies=50),
     "nbest-x50+domain": Variant(SOUND_ALONE, 100, copies=50, domain=True),
-    "prompt": Variant(Search(unprompted=False, bias=False, mt_score=False, soundalikes=False), ngram=False),
+    "prompt": Variant(replace(SOUND_ALONE, unprompted=False, prompt=True), ngram=False),
     "nbest-rescore": Variant(SOUND_ALONE, nbest=10),
     "lattice-rescore": Variant(SOUND_ALONE),
     "full": Variant(),

@@ -11,6 +11,7 @@ from dictate.language.mark_names import with_dots_named
 from dictate.neural.store import Notify
 from dictate.speech.engines import Request
 from dictate.speech.lattice.edits import EditLattice
+from dictate.speech.lattice.iteration import iterated
 from dictate.speech.whisper.decoding import first_pass
 from dictate.speech.whisper.joint_decoder import JointDecoder
 from dictate.speech.whisper.model import FRAME_S, Whisper
@@ -41,7 +42,14 @@ class WhisperEngine:
         )
         if not words:
             return EditLattice()
-        return LatticeBuilder(decoder, words, request).build()
+
+        def lattice_round(words: Sequence[str]) -> EditLattice:
+            return LatticeBuilder(decoder, words, request).build()
+
+        lattice = lattice_round(words)
+        if not how.iterate:
+            return lattice
+        return iterated(lattice, request.weights.paths[lattice.kind], lattice_round)
 
     def _decoder(self, request: Request, prompts: Sequence[str]) -> JointDecoder:
         whisper, chunk, options = self._whisper, request.chunk, request.options

@@ -27,18 +27,18 @@ class Rescorer:
         if not lattice.words:
             return Recognition()
         paths, posteriors = self._search(lattice)
-        best = _edits(paths[0])
+        best = edits_of(paths[0])
         words = [
             replace(word, confidence=round(_logistic(weigh(features, self.confidence)), 4))
             for word, features in _words(lattice, best, posteriors)
         ]
-        texts = [(_text(lattice, _edits(path)), path.score) for path in paths[: self.options.hypotheses]]
+        texts = [(_text(lattice, edits_of(path)), path.score) for path in paths[: self.options.hypotheses]]
         return Recognition(tuple(words), _alternatives(lattice, best, posteriors), tuple(texts))
 
     def confidence_features(self, lattice: EditLattice) -> list[tuple[Word, Features]]:
         """Return the best path's words, each with what its confidence is made from."""
         paths, posteriors = self._search(lattice)
-        return _words(lattice, _edits(paths[0]), posteriors)
+        return _words(lattice, edits_of(paths[0]), posteriors)
 
     def _search(self, lattice: EditLattice) -> tuple[list[Path], Posteriors]:
         # The model scores whole paths here. The edits' own n-gram feature only served to prune the search.
@@ -68,7 +68,7 @@ def _logistic(log_odds: float) -> float:
     return 1 / (1 + math.exp(-max(log_odds, -30)))
 
 
-def _edits(path: Path) -> list[Edit]:
+def edits_of(path: Path) -> list[Edit]:
     return [arc.label for arc in path.arcs if isinstance(arc.label, Edit)]
 
 
