@@ -39,6 +39,6 @@ class TwoHearings:
 
 def _without_lattice(recogniser: Recogniser) -> Recogniser:
     variant = recogniser.variant
-    search = replace(variant.search, mt_score=False, soundalikes=False)
+    search = replace(variant.search, mt_score=False, soundalikes=False, iterate=False)
     options = replace(variant.options, branches=0)
     return replace(recogniser, variant=replace(variant, search=search, options=options))
