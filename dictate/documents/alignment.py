@@ -30,9 +30,9 @@ _NEAR = 2  # tokens on each side of its place among which an unlinked token's or
 _MAX_TOKENS = 500  # past this, alignment is by proportion alone
 
 Span = tuple[int, int]  # of characters
-Weights = list[list[float]]  # for each target word, its share of each source word
+Shares = list[list[float]]  # for each target word, its share of each source word
 # Aligns the stretches of a plain source and of its plain translation, or gives None if it cannot.
-Aligner = Callable[[str, str, Sequence[Span], Sequence[Span]], Weights | None]
+Aligner = Callable[[str, str, Sequence[Span], Sequence[Span]], Shares | None]
 
 
 @dataclass(frozen=True)

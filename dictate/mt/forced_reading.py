@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dictate.documents.alignment import Span, Weights
+from dictate.documents.alignment import Shares, Span
 from dictate.mt.translator import Translator
 from dictate.neural import attention
 from dictate.neural.network import Floats
@@ -59,7 +59,7 @@ class ForcedReading:
 
 def align(
     translator: Translator, source: str, target: str, ours: Sequence[Span], theirs: Sequence[Span]
-) -> Weights | None:
+) -> Shares | None:
     """Implement `alignment.Aligner` with the model's attention."""
     if not 0 < max(len(source.split()), len(target.split())) <= MOST_WORDS:
         return None

@@ -16,7 +16,7 @@ from dictate.speech.results import Alternative, Recognition
 
 if TYPE_CHECKING:
     from dictate.audio.samples import Samples
-    from dictate.documents.alignment import Span, Weights
+    from dictate.documents.alignment import Shares, Span
 
 
 class ServiceStopped(ModelError):
@@ -149,7 +149,7 @@ class ModelQueries(Protocol):
 
     def align(
         self, source: str, target: str, ours: Sequence["Span"], theirs: Sequence["Span"]
-    ) -> "Weights | None":
+    ) -> "Shares | None":
         """Align two plain texts by the MT's attention, as `alignment.Aligner` says."""
         return None
 

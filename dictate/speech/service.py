@@ -10,7 +10,7 @@ from typing import Any
 
 from dictate.audio.endpointing import Chunk, split_into_chunks
 from dictate.audio.samples import Samples
-from dictate.documents.alignment import Span, Weights
+from dictate.documents.alignment import Shares, Span
 from dictate.errors import DictateError, InputError, ModelError
 from dictate.evidence import proofreading
 from dictate.evidence.completion import Completer
@@ -251,7 +251,7 @@ class ModelService:
         translator, languages = self.supply.translator, (self.setup.source_language, self._language)
         return proofreading.proofread(translator, source, target, languages) if translator else None
 
-    def align(self, source: str, target: str, ours: Sequence[Span], theirs: Sequence[Span]) -> Weights | None:
+    def align(self, source: str, target: str, ours: Sequence[Span], theirs: Sequence[Span]) -> Shares | None:
         translator = self.supply.translator
         with self.supply.held():
             return forced_reading.align(translator, source, target, ours, theirs) if translator else None
