@@ -51,6 +51,7 @@ class FirstPassOptions:
     max_tokens: int = 280  # what the longest prompt leaves of the decoder's positions
     loop_repeats: int = 3  # a stretch written this often in a row is a loop and not speech,
     loop_tokens: int = 16  # if the repeats also cover about this many tokens
+    broken_loops: int = 3  # after which decoding goes on, since speech is left; one more ends the text
 
     draft_count: float = 10.0  # speculative decoding: the draft's count, so that it outvotes the translations
     min_speculation: int = 3  # tokens guessed after a wrong guess; doubled after a right one

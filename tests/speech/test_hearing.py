@@ -19,6 +19,7 @@ from dictate.resources.hints import Hints
 from dictate.speech.protocol import LiveWords, Utterance
 from dictate.speech.service import ModelService
 from dictate.speech.setup import Setup
+from dictate.speech.whisper.joint_decoder import JointDecoder
 from dictate.study.manifest import read_manifest
 from dictate.study.transcription import stream, written_text
 from dictate.study.wer import word_errors
@@ -245,6 +246,24 @@ def tiny(tmp_path_factory):
 def test_a_sentence_is_written_once_wherever_the_frames_fall(tiny, offset):
     audio = np.concatenate([np.zeros(RATE + offset, np.float32), clip("train"), silence(2)])
     assert tiny.recognise(audio, Context(0, "The train leaves tomorrow morning.")).text.count("demain") == 1
+
+
+def test_the_speech_after_a_loop_is_not_lost(tiny, monkeypatch):
+    honest, stuck_at = JointDecoder.joint_scores, []
+
+    def looping(decoder, nodes):
+        """Prefer the first word, for as long as the text is nothing else."""
+        scores, node, root = honest(decoder, nodes), nodes[0], decoder.scorers[0].root
+        stuck_at.append(int(scores.argmax()))
+        while node is not root and node.token == stuck_at[0]:
+            node = node.parent
+        if node is root:
+            scores[stuck_at[0]] = scores.max() + 1
+        return scores
+
+    monkeypatch.setattr(JointDecoder, "joint_scores", looping)
+    (lattice,) = tiny.search(clip("cat"), Context(0, ""), settled=False).lattices
+    assert "jardin" in lattice.words[-1].text
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,24 @@ class CoveragePenalty:
         scores[self.decoder.whisper.end] -= options.uncovered_cost * uncovered if prefix.tokens else np.inf
 
 
+class LoopBreaker:
+    """Takes a loop out of the text, and rules out the token that would begin it again."""
+
+    def __init__(self) -> None:
+        self.ruled_out: list[tuple[int, int]] = []  # a place in the text, and a token
+
+    def cut(self, prefix: Prefix, period: int) -> None:
+        tokens = prefix.tokens
+        while tokens[-2 * period : -period] == tokens[-period:]:
+            del tokens[-period:]
+        self.ruled_out.append((len(tokens), tokens[-period]))
+
+    def apply(self, scores: Floats, prefix: Prefix) -> None:
+        for place, token in self.ruled_out:
+            if place == len(prefix.tokens):
+                scores[token] = -np.inf
+
+
 class ShallowFusion:
     """Favours those of Whisper's best tokens that continue the expected texts. It never delays the end."""
 
@@ -104,7 +122,8 @@ def _greedy(
 ) -> tuple[list[str], float]:
     """Return the words, and the most speech, in seconds, that the decoder's attention passed over."""
     options, prefix = decoder.options, Prefix()
-    filters: list[LogitFilter] = [CoveragePenalty(decoder)]
+    loops = LoopBreaker()
+    filters: list[LogitFilter] = [CoveragePenalty(decoder), loops]
     if fused and expected:
         filters.append(ShallowFusion(decoder, expected))
     speculator = Speculator(decoder, [*expected, (draft, options.draft_count)])
@@ -120,8 +139,13 @@ def _greedy(
             break
         prefix.tokens.append(token)
         if period := _loop_period(prefix.tokens, options):
-            del prefix.tokens[-2 * period :]
-            break
+            has_speech_left = decoder.speech_seconds(prefix.frame) > options.last_word_s
+            if not has_speech_left or len(loops.ruled_out) == options.broken_loops:
+                del prefix.tokens[-2 * period :]
+                break
+            loops.cut(prefix, period)
+            nodes = [scorer.root.path(prefix.tokens)[-1] for scorer in decoder.scorers]
+            continue
         frame = decoder.attended_frame(nodes)
         prefix.skipped_s = max(prefix.skipped_s, decoder.speech_seconds(prefix.frame, frame))
         if frame > prefix.frame:
