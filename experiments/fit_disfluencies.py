@@ -57,7 +57,8 @@ PRIOR = {
     "expected": -8.0, "retraced": 3.0, "replaced": -0.3, "fragment": 1.5, "ends_sentence": -0.7,
     "ends_clause": -0.7, "crosses_sentence": -4.0, "restart": -0.5, "next_sentence": -5.0,
     "continuation_gain": 0.3, "repair_support": 0.3, "run_on_support": -0.3, "lost_support": -0.5,
-    "lost_strays": 1.5, "rivalry": 0.3, "listed": -1.5, "editing_support": -1.0,
+    "lost_strays": 1.5, "rivalry": 0.3, "listed": -1.5, "editing_support": -1.0, "misplaced": 1.5,
+    "pause_nearby": 0.0,
 }  # fmt: skip
 STIFFNESS = 2.0
 PAUSE_WEIGHT = 4.0  # real speech has far more plain pauses than these texts, and a lost word costs most
@@ -125,7 +126,8 @@ def disfluent(
         for n in marks
         if n < at and chance.random() < 0.4
     }
-    return [*said, *between, *rest], pauses | {len(said): strength}
+    shift = random.Random(" ".join(said)).choices([0, -1, 1], [8, 1, 1])[0]  # word times are rough
+    return [*said, *between, *rest], pauses | {len(said) + shift: strength}
 
 
 def texts(data: Path) -> Iterator[tuple[str, bool, str, str]]:

@@ -111,6 +111,17 @@ def test_with_no_mt_only_safe_drops_are_made(language, said, wanted):
         ),
         ("Tighten the screws to 12 Nm.", "Serrez les vis à E. | 12 Nm.", "Serrez les vis à 12 Nm."),
         ("See Annex E, page 12.", "Voir l'annexe E, | page 12.", None),
+        (
+            "The next day, the father went back to town.",
+            "Le lendemain, le lendemain, | le lendemain, le père est retourné en ville.",
+            "Le lendemain, le père est retourné en ville.",
+        ),
+        (
+            "She bought a red car.",
+            "Elle a acheté une rouge, | une voiture rouge.",
+            "Elle a acheté une voiture rouge.",
+        ),
+        ("Day after day, he waits.", "Jour après jour, | il attend.", None),
         ("We wash ourselves.", "Nous | nous lavons.", None),
         ("He takes the train. He takes the bus.", "Il prend le train. | Il prend le bus.", None),
         (

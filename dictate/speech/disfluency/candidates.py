@@ -55,6 +55,7 @@ class CandidateFinder:
         self._words, self._hesitations, self._options = words, hesitations, options
         self._language = language = expectation.language
         self._expected = "".join(f" {bare(text)} ." for text, _ in expectation.texts)
+        self._likeliest = bare(expectation.texts[0][0]) if expectation.texts else ""
         self._rules = profile.load(language).disfluencies
         self._frequency = expectation.lexicon.log_frequency
         self._keys = [bare(word) for word in words]
@@ -131,6 +132,10 @@ class CandidateFinder:
         hesitation = max(hesitation, *map(self._hesitation, range(interruption, end + 1)))
         broken_off = breaks_off(self._words[interruption - 1])
         interrupted = bool(editing) or broken_off or hesitation >= Hesitation.LONG_PAUSE
+        # Word times are rough, so a pause may have been given to the word before or after its own.
+        beside = max(self._hesitation(interruption - 1), self._hesitation(end + 1))
+        pause_nearby = not interrupted and beside >= Hesitation.LONG_PAUSE
+        interrupted = interrupted or pause_nearby
         for start in range(interruption - 1, max(interruption - options.longest_retrace, 0) - 1, -1):
             length, retraced = interruption - start, self._retraced(start, interruption, end)
             repeated = retraced == length
@@ -144,6 +149,7 @@ class CandidateFinder:
             features |= {
                 Feature.SHORT_PAUSE: float(hesitation == Hesitation.SHORT_PAUSE),
                 Feature.LONG_PAUSE: float(hesitation == Hesitation.LONG_PAUSE),
+                Feature.PAUSE_NEARBY: float(pause_nearby),
                 Feature.FILLED_PAUSE: float(hesitation == Hesitation.FILLER or broken_off),
             }
             is_repetition = repeated or (features[Feature.FRAGMENT] and retraced == length - 1)
@@ -166,6 +172,7 @@ class CandidateFinder:
             Feature.EXPECTED: float(retraced == length and f" {said_twice} " in self._expected),
             Feature.RETRACED: math.sqrt(min(retraced, 4)),
             Feature.REPLACED: math.sqrt(length - retraced),
+            Feature.MISPLACED: float(retraced < length and self._is_misplaced(start, interruption)),
             Feature.FRAGMENT: float(
                 retraced < length and self._is_fragment(interruption - 1, end + length - 1)
             ),
@@ -175,13 +182,29 @@ class CandidateFinder:
             Feature.RESTART: float(written.opens_sentence(self._words, start)),
         }
 
+    def _is_misplaced(self, start: int, interruption: int) -> bool:
+        """Tell whether a reparandum ends in a word that has its place elsewhere, and is expected only once.
+
+        A translator who begins in the source's order, and then reorders, says such a word too early.
+        """
+        last = interruption - 1
+        if self._is_function_word(last):
+            return False
+        others = [*range(start), *range(interruption, len(self._words))]
+        if not any(self._same(last, other, loosely=True) for other in others):
+            return False
+        return self._likeliest.count(self._keys[last]) < 2
+
+    def _is_function_word(self, at: int) -> bool:
+        word = written.elision(self._keys[at])[1]
+        return self._frequency(word) > self._options.repeated_function_word
+
     def _may_be_emphatic(self, start: int, end: int) -> bool:
         """Tell whether a repetition may be meant, as in "a big big house" or "Bora Bora".
 
         A speaker who is planning repeats function words, and then goes on (Clark and Wasow 1998).
         """
-        first = written.elision(self._keys[start])
-        is_function_word = first[0] or self._frequency(first[1]) > self._options.repeated_function_word
+        is_function_word = written.elision(self._keys[start])[0] or self._is_function_word(start)
         return not is_function_word or end == len(self._words)
 
     def _retraced(self, start: int, interruption: int, end: int) -> int:

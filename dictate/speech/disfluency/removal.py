@@ -17,7 +17,7 @@ from dictate.speech.passage import Hesitation
 from dictate.speech.results import Alternative, Disfluency, Dropped, Recognition, Word
 from lm.lattice import Arc, Lattice
 
-_ROUNDS = 2  # a drop can bring another reparandum next to its repair
+_ROUNDS = 3  # a drop can bring another reparandum next to its repair
 _SPELT_FILLER = 0.8  # the confidence of dropping a letter as a filler
 
 
@@ -79,6 +79,17 @@ def _is_safe(candidate: Candidate, options: Options) -> bool:
     return bool(hesitated and retraces_all_but_one and not complete)
 
 
+def _independent(chosen: Sequence[int], scored: Sequence[tuple[Candidate, float]]) -> list[int]:
+    """Leave for the next round a drop that would take away the repair which an earlier one counts on."""
+    kept, needed_until = [], 0
+    for n in chosen:
+        candidate = scored[n][0]
+        if candidate.start >= needed_until:
+            kept.append(n)
+            needed_until = candidate.end + candidate.retraced
+    return kept
+
+
 class _Draft:
     """The words that are left so far. Each is known by its number among the words that were said."""
 
@@ -137,7 +148,7 @@ class _Draft:
         for n, (each, _) in enumerate(scored):
             if n not in chosen:
                 self._declined[numbers[each.start], numbers[each.end - 1] + 1] = shares[n]
-        for n in reversed(chosen):
+        for n in reversed(_independent(chosen, scored)):
             each = scored[n][0]
             self._drop(each.start, each.end, each.kind, shares[n])
         return bool(chosen)

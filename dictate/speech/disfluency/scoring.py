@@ -88,9 +88,14 @@ def _following_words(mt: MtScorer, words: Sequence[str], candidate: Candidate) -
     as_heard = [mt.support(at) for at in range(end, end + len(in_its_place))]
     run_on = mt.supports(_running_on(words, candidate))[1]
     as_heard[0] = max(as_heard[0], run_on)
-    only_repeats = candidate.features.get(Feature.REPEATED) and end + candidate.retraced == len(words)
+    gain = sum(in_its_place) - sum(as_heard)
+    if candidate.features.get(Feature.REPEATED):
+        if end + candidate.retraced == len(words):
+            gain = 0.0
+        elif candidate.retraced > 1:
+            gain = max(gain, 0.0)  # an MT model that is lost expects a phrase again once it has read it
     return {
-        Feature.CONTINUATION_GAIN: 0.0 if only_repeats else sum(in_its_place) - sum(as_heard),
+        Feature.CONTINUATION_GAIN: gain,
         Feature.REPAIR_SUPPORT: in_its_place[len(dropping.words) - 1],
         Feature.RUN_ON_SUPPORT: as_heard[0],
         Feature.NEXT_SENTENCE: float(not mt.paths_for(dropping)),

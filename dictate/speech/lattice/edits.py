@@ -74,6 +74,7 @@ class Feature(StrEnum):
     # Of a drop
     SHORT_PAUSE = "short_pause"
     LONG_PAUSE = "long_pause"
+    PAUSE_NEARBY = "pause_nearby"
     FILLED_PAUSE = "filled_pause"
     EDITING_TERM = "editing_term"
     ASIDE = "aside"
@@ -84,6 +85,7 @@ class Feature(StrEnum):
     EMPHATIC = "emphatic"
     RETRACED = "retraced"
     REPLACED = "replaced"
+    MISPLACED = "misplaced"
     FRAGMENT = "fragment"
     ENDS_SENTENCE = "ends_sentence"
     ENDS_CLAUSE = "ends_clause"
