@@ -121,6 +121,16 @@ def test_with_no_mt_only_safe_drops_are_made(language, said, wanted):
             "Elle a acheté une rouge, | une voiture rouge.",
             "Elle a acheté une voiture rouge.",
         ),
+        (
+            "Sales rose in the third quarter of 2026, to reach 3 billion.",
+            "Les ventes ont progressé au troisième trimestre 2000 | 26, pour atteindre 3 milliards.",
+            None,
+        ),
+        (
+            "Sales rose in the third quarter of 2026, to reach 3 billion.",
+            "Les ventes ont progressé au troisième trimestre 2000 | 26, | pour atteindre 3 milliards.",
+            None,
+        ),
         ("Day after day, he waits.", "Jour après jour, | il attend.", None),
         ("We wash ourselves.", "Nous | nous lavons.", None),
         ("He takes the train. He takes the bus.", "Il prend le train. | Il prend le bus.", None),

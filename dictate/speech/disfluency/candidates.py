@@ -134,7 +134,9 @@ class CandidateFinder:
         interrupted = bool(editing) or broken_off or hesitation >= Hesitation.LONG_PAUSE
         # Word times are rough, so a pause may have been given to the word before or after its own.
         beside = max(self._hesitation(interruption - 1), self._hesitation(end + 1))
-        pause_nearby = not interrupted and beside >= Hesitation.LONG_PAUSE
+        pause_nearby = beside >= Hesitation.LONG_PAUSE and not (
+            interrupted or self._is_symbol(interruption - 1)
+        )
         interrupted = interrupted or pause_nearby
         for start in range(interruption - 1, max(interruption - options.longest_retrace, 0) - 1, -1):
             length, retraced = interruption - start, self._retraced(start, interruption, end)
@@ -235,6 +237,8 @@ class CandidateFinder:
             return False
         if not self._dictated_marks.isdisjoint((start, interruption - 1)):
             return True
+        if start > 0 and self._is_symbol(start - 1) and self._is_symbol(start):
+            return True  # it is the rest of a number that a pause has split
         return self._is_symbol(interruption - 1) and self._is_symbol(end)
 
     def _is_symbol(self, at: int) -> bool:
