@@ -52,7 +52,10 @@ class Vocabulary:
         """Rate every word from 0 to 1 as the counterpart of a spoken one."""
         options, found = self._options, self._spelt_alike(_unaccented(spoken))
         if self._embeddings and not spoken.isdigit():  # all numbers lie close together
-            cosines = self._vectors[: len(self._spellings)] @ self._embeddings.spoken(spoken)
+            # einsum, because a BLAS product would leave its threads spinning against the models'.
+            cosines = np.einsum(
+                "wd,d->w", self._vectors[: len(self._spellings)], self._embeddings.spoken(spoken)
+            )
             related = _ramp(cosines, options.least_cosine, options.full_cosine)
             found = np.maximum(found, options.embedding_weight * related)
         return found
