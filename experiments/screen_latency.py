@@ -34,7 +34,7 @@ ESC, ENTER, DOWN = "\x1b", "\r", "\x1b[6~"
 # A name, the keys that lead up to it, the key that is timed, what then appears, and the keys that leave it.
 ACTIONS = [
     ("next segment", "", DOWN, "│", ""),
-    ("confirm", "fini", ENTER, "✓", ""),
+    ("confirm", "fini", ENTER, " done", ""),  # the count changes; a row with a warning gets no tick
     ("undo", "mot", "\x1a", "│", ""),
     ("next unconfirmed", "", "\x0e", "│", ""),
     ("go to", "\x07|5", ENTER, "│", ""),
